@@ -1,0 +1,72 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(EDHS_DEPS REQUIRED IMPORTED_TARGET GLOBAL libsodium libcrypto>=3.0 gmp libqrencode libpng)
+find_package(nlohmann_json 3 REQUIRED)
+
+# The sources of a folder. A unity build compiles each folder as one file.
+function(edhs_add_folder target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_kernels\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Compiles the given sources into a target once for each instruction set; see backend/dispatch.hpp. They are
+# optimised in every build type, so that the standard library's small functions leave no shared copies.
+function(edhs_add_kernels target)
+  set(isas portable)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+    list(APPEND isas adx avx2 ifma)
+  endif()
+  set(adx -madx -mbmi -mbmi2)
+  set(avx2 ${adx} -mavx2)
+  set(ifma ${avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512ifma)
+  set(level 0)
+  foreach(isa IN LISTS isas)
+    set(objects ${target}_${isa})
+    add_library(${objects} OBJECT ${ARGN})
+    target_compile_options(${objects} PRIVATE -O2 ${${isa}})
+    target_compile_definitions(${objects} PRIVATE EDHS_ISA=${isa} EDHS_ISA_LEVEL=${level})
+    target_link_libraries(${objects} PRIVATE edhs_internal)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+    math(EXPR level "${level} + 1")
+  endforeach()
+endfunction()
+
+# What code inside the project sees besides the public headers.
+add_library(edhs_internal INTERFACE)
+target_include_directories(edhs_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
+                                                   ${PROJECT_SOURCE_DIR})
+target_link_libraries(edhs_internal INTERFACE PkgConfig::EDHS_DEPS Threads::Threads nlohmann_json::nlohmann_json)
+target_compile_definitions(edhs_internal INTERFACE EDHS_VERSION="${PROJECT_VERSION}")
+
+add_library(edhs STATIC)
+add_library(edhs::edhs ALIAS edhs)
+target_compile_features(edhs PUBLIC cxx_std_20)
+target_include_directories(edhs PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(edhs PRIVATE $<BUILD_INTERFACE:edhs_internal>)
+foreach(folder ../tables base scalar field curve backend verify truncate sign format list payload device capi)
+  edhs_add_folder(edhs ${folder})
+endforeach()
+file(GLOB kernels CONFIGURE_DEPENDS backend/*_kernels.cpp)
+if(kernels)
+  edhs_add_kernels(edhs ${kernels})
+endif()
+
+if(NOT EDHS_BUILD_CLI)
+  return()
+endif()
+
+# Benchmarks, with the algorithms that exist only for comparison. They are no part of the library.
+add_library(edhs_bench STATIC base/cores.cpp)
+edhs_add_folder(edhs_bench bench)
+target_link_libraries(edhs_bench PUBLIC edhs edhs_internal)
+
+find_package(CLI11 2 REQUIRED)
+add_executable(edhs_cli)
+edhs_add_folder(edhs_cli cli)
+set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+set_target_properties(edhs_cli PROPERTIES OUTPUT_NAME edhs)
+target_link_libraries(edhs_cli PRIVATE edhs_bench CLI11::CLI11)
+install(TARGETS edhs_cli)

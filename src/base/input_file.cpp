@@ -1,0 +1,75 @@
+#include "base/input_file.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+namespace edhs {
+namespace {
+
+int open_for_reading(const std::string& path) {
+    const int descriptor = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                       : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0) throw system_failure("open", path == "-" ? "stdin" : path);
+    return descriptor;
+}
+
+}  // namespace
+
+Error system_failure(std::string_view action, std::string_view name, std::string hint) {
+    const std::string cause = std::generic_category().message(errno);
+    return Error("cannot " + std::string(action) + " " + std::string(name) + ": " + cause, std::move(hint));
+}
+
+InputFile::InputFile(const std::string& path)
+    : InputFile(open_for_reading(path), path == "-" ? "stdin" : path) {}
+
+InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+    struct stat status {};
+    if (fstat(descriptor_, &status) != 0) return;  // The first read reports it.
+    if (S_ISDIR(status.st_mode)) {
+        close(descriptor_);
+        throw Error(name_ + " is a directory", "name a file");
+    }
+    if (S_ISREG(status.st_mode)) {
+        start_ = std::max<off_t>(lseek(descriptor_, 0, SEEK_CUR), 0);
+        size_ = static_cast<std::uint64_t>(std::max<off_t>(status.st_size - start_, 0));
+    }
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+std::size_t InputFile::read(std::span<std::uint8_t> buffer) {
+    for (;;) {
+        const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
+        if (count >= 0) return static_cast<std::size_t>(count);
+        if (errno == EAGAIN) {  // A parent may have left the pipe non-blocking.
+            pollfd readable{descriptor_, POLLIN, 0};
+            poll(&readable, 1, -1);
+        } else if (errno != EINTR) {
+            throw system_failure("read", name_);
+        }
+    }
+}
+
+bool InputFile::rewind() { return size_ && lseek(descriptor_, start_, SEEK_SET) == start_; }
+
+Bytes InputFile::read_all(std::size_t limit, std::string_view what) {
+    Bytes bytes;
+    Message(*this).feed([&](ByteView piece) {
+        if (piece.size() > limit - bytes.size()) {
+            throw Error(name_ + " is too long: the limit for a " + std::string(what) + " is " +
+                            std::to_string(limit) + " bytes",
+                        "check that it is the right file");
+        }
+        bytes.insert(bytes.end(), piece.begin(), piece.end());
+    });
+    return bytes;
+}
+
+}  // namespace edhs

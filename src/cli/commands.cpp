@@ -1,0 +1,37 @@
+// The list of subcommands. Each is defined in the file of its name.
+#include "cli/command.hpp"
+
+namespace edhs::cli {
+
+// Keys and signatures.
+
+// Lists and payloads.
+
+// Truncation.
+
+// The accelerator.
+
+// Benchmarks.
+
+Commands all_commands() {
+    Commands commands;
+    // Keys and signatures.
+
+    // Lists and payloads.
+
+    // Truncation.
+
+    // The accelerator.
+
+    // Benchmarks.
+
+    return commands;
+}
+
+std::string group_summary(std::string_view group) {
+    if (group == "key") return "Inspect and convert keys";
+    if (group == "tables") return "Build and check search tables for deep truncation";
+    return "Sign, verify, batch-verify and shorten Ed25519, Ed448 and P-256 signatures";
+}
+
+}  // namespace edhs::cli

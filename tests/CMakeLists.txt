@@ -1,0 +1,36 @@
+find_package(PkgConfig REQUIRED)
+find_package(Catch2 REQUIRED)
+pkg_check_modules(GMPXX REQUIRED IMPORTED_TARGET gmpxx)
+
+# Tests spend their time in the library, so they are not worth optimising.
+add_compile_options(-O0)
+
+add_library(test_support STATIC)
+edhs_add_folder(test_support support)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE EDHS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC edhs_bench PkgConfig::GMPXX Catch2::Catch2)
+
+# One program for each folder that has *_test.cpp files.
+file(GLOB units RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM units REPLACE "/.*" "")
+list(REMOVE_DUPLICATES units)
+foreach(folder IN LISTS units)
+  add_executable(test_${folder})
+  edhs_add_folder(test_${folder} ${folder})
+  target_link_libraries(test_${folder} PRIVATE test_support)
+  add_test(NAME ${folder} COMMAND test_${folder})
+  file(GLOB kernels CONFIGURE_DEPENDS ${folder}/*_kernels.cpp)
+  if(kernels)
+    edhs_add_kernels(test_${folder} ${kernels})
+  endif()
+endforeach()
+
+find_program(PYTEST NAMES pytest pytest-3 REQUIRED)
+file(GLOB transcripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS transcripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli/\\1" name ${file})
+  add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${file})
+  set_tests_properties(${name} PROPERTIES LABELS cli ENVIRONMENT EDHS=$<TARGET_FILE:edhs_cli>)
+endforeach()

@@ -1,0 +1,47 @@
+"""Runs the built tool ($EDHS) from bash, in a fresh folder, as a user would."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+EDHS = Path(os.environ.get("EDHS", ROOT / "build/edhs")).resolve()
+VECTORS = Path(os.environ.get("EDHS_VECTORS", ROOT.parent / "shared/vectors"))
+
+
+@pytest.fixture
+def sh(tmp_path, monkeypatch):
+    """sh(script, status=0, stdin=b"") runs bash with `edhs` on PATH, and asserts the exit status.
+
+    The result has `out` and `err` as text and `stdout` as bytes. The test's own folder is the script's.
+    """
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{EDHS.parent}{os.pathsep}{os.environ['PATH']}")
+
+    def run(script, status=0, stdin=b""):
+        command = ["bash", "-e", "-o", "pipefail", "-c", script]
+        result = subprocess.run(
+            command, input=stdin, capture_output=True, start_new_session=True, timeout=300
+        )
+        result.out = result.stdout.decode(errors="replace")
+        result.err = result.stderr.decode(errors="replace")
+        assert result.returncode == status, f"$ {script}\n{result.out}{result.err}"
+        return result
+
+    return run
+
+
+@pytest.fixture
+def vectors():
+    """vectors(name) gives the path and the records of a public vector file, or skips the test."""
+
+    def load(name):
+        path = VECTORS / name
+        if not path.exists():
+            pytest.skip(f"the vectors in {path} are not there")
+        return path, [json.loads(line) for line in path.read_text().splitlines()]
+
+    return load
