@@ -1,0 +1,91 @@
+// Shorter signatures: the writer drops the last bits, and the reader searches for them. See
+// docs/truncation.md. Everything here may be called from many threads at once.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "edhs/verify.hpp"
+
+namespace edhs {
+
+/// The most bits that can be dropped; 0 for a scheme that has no truncation.
+constexpr unsigned max_truncation(Scheme scheme) noexcept {
+    return scheme == Scheme::ed25519 ? 64 : scheme == Scheme::p256 ? 48 : 0;
+}
+
+/// The first 64 − bits/8 bytes of a whole signature, for `bits` a multiple of 8 up to `max_truncation`.
+///
+/// P-256 is put in its prepared form first (low s, little-endian), even for 0 bits. `fold` carries three of
+/// the dropped bits in R, which makes the search range eight times smaller; it is for Ed25519, does nothing
+/// for 0 bits, and must be given to the reader too. Throws `Error` for a signature that could not be
+/// recovered. It does not verify.
+[[nodiscard]] Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold = false);
+
+/// Told the fraction of the work that is done, now and then, on the calling thread. It may throw to stop it.
+using ProgressCallback = std::function<void(double fraction)>;
+
+/// What searches may use besides the table that is compiled in. Copies share their contents.
+class SearchTable {
+public:
+    static constexpr std::size_t kDefaultMemoryLimit = std::size_t{256} << 20;
+    /// The sizes of a table file, as powers of two.
+    static constexpr unsigned kMinEntriesLog2 = 10;
+    static constexpr unsigned kMaxEntriesLog2 = 30;
+
+    /// A table in memory. It is empty until a search is deep enough to need it, grows to `memory_limit` bytes
+    /// at most, and is kept for later searches.
+    explicit SearchTable(std::size_t memory_limit = kDefaultMemoryLimit);
+
+    /// Maps a file that `build_file` wrote, and checks its header. The entries are checked before a search
+    /// reports that it found nothing in them. Throws `Error` if the file is no table or is damaged.
+    [[nodiscard]] static SearchTable open(const std::string& path);
+
+    /// Writes a table of 2^entries_log2 entries, whole or not at all.
+    static void build_file(const std::string& path, unsigned entries_log2, unsigned threads = 1,
+                           const ProgressCallback& progress = {});
+
+    /// Throws `Error` if the table is a file and is damaged.
+    void check() const;
+
+    /// The size of the table now; 0 while it is empty.
+    [[nodiscard]] unsigned entries_log2() const;
+
+    class State;
+
+private:
+    friend struct SearchTableAccess;
+    std::shared_ptr<State> state_;
+};
+
+struct UntruncateOptions {
+    /// How many bits were dropped. By default the length tells. If this is given it need not be a multiple of
+    /// 8, and whatever stands in the dropped bits is ignored.
+    std::optional<unsigned> bits{};
+    /// A deeper search is an `Error`, because an invalid signature costs all of it.
+    unsigned max_bits = 48;
+    bool fold = false;
+    Domain domain{};
+    Policy policy = Policy::standard;  ///< Ed25519 only.
+    /// The most threads to use, the calling one included. Short searches use that one alone.
+    unsigned threads = 1;
+    /// Without one, a deep search makes a `SearchTable` of its own and then discards it.
+    const SearchTable* table = nullptr;
+    ProgressCallback progress{};
+};
+
+struct Recovery {
+    /// `mismatch` if no value of the dropped bits makes a valid signature.
+    Verdict verdict = Verdict::mismatch;
+    /// If valid, the whole signature, which `verify` accepts; otherwise zeros.
+    std::array<std::uint8_t, 64> signature{};
+};
+
+/// Verifies what `truncate` wrote, by finding the dropped bits. Throws `Error` for a wrong length, a depth
+/// past `max_bits` or the scheme's limit, options that the scheme lacks, or a damaged table.
+[[nodiscard]] Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
+                                  const UntruncateOptions& options = {});
+
+}  // namespace edhs

@@ -1,0 +1,28 @@
+// Public scalars modulo n, the order of P-256.
+#pragma once
+
+#include <algorithm>
+
+#include "base/uint.hpp"
+
+namespace edhs::p256 {
+
+inline constexpr U256 kOrder{
+    {0xf3b9cac2fc632551, 0xbce6faada7179e84, 0xffffffffffffffff, 0xffffffff00000000}};
+
+/// p − n. Below it, r stands for two x coordinates: r and r + n.
+inline constexpr U256 kLeastUnambiguousR{{0x0c46353d039cdaae, 0x4319055358e8617b, 0, 0}};
+
+/// From and to 32 big-endian bytes.
+inline U256 load_big_endian(const std::uint8_t* bytes) {
+    std::uint8_t reversed[32];
+    std::reverse_copy(bytes, bytes + 32, reversed);
+    return U256::load(reversed);
+}
+
+inline void store_big_endian(const U256& x, std::uint8_t* bytes) {
+    x.store(bytes);
+    std::reverse(bytes, bytes + 32);
+}
+
+}  // namespace edhs::p256

@@ -1,0 +1,83 @@
+#include "truncate/wire.hpp"
+
+#include "base/domain.hpp"
+#include "scalar/ed25519_scalar.hpp"
+#include "scalar/p256_scalar.hpp"
+
+namespace edhs {
+namespace {
+
+void prepare_p256(Bytes& signature) {
+    const U256 r = p256::load_big_endian(signature.data());
+    U256 s = p256::load_big_endian(signature.data() + 32);
+    if (r.is_zero() || s.is_zero() || r >= p256::kOrder || s >= p256::kOrder) {
+        throw Error("this is no P-256 signature: r or s is out of range", "check the scheme and the format");
+    }
+    if (r < p256::kLeastUnambiguousR) {
+        throw Error("this signature cannot be truncated: r is below p - n", "sign the message again");
+    }
+    if (s.bit_length() == 256) s = p256::kOrder - s;
+    s.store(signature.data() + 32);
+}
+
+void prepare_ed25519(Bytes& signature, unsigned bits, bool fold) {
+    const U256 s = U256::load(signature.data() + 32);
+    if (s >= ed25519::kOrder) {
+        throw Error("this is no Ed25519 signature: S is out of range", "check the scheme and the format");
+    }
+    if (fold && bits != 0) throw Error("folding is not available");
+}
+
+}  // namespace
+
+void check_truncation(Scheme scheme, unsigned bits, bool fold) {
+    const unsigned most = max_truncation(scheme);
+    if (most == 0) {
+        throw Error(std::string(name(scheme)) + " signatures cannot be truncated", "use ed25519 or p256");
+    }
+    if (bits > most) {
+        throw Error(
+            std::to_string(bits) + " bits cannot be dropped from a signature of " + std::string(name(scheme)),
+            "the most is " + std::to_string(most));
+    }
+    if (fold && scheme != Scheme::ed25519) throw Error("only Ed25519 can be folded", "leave out --fold");
+    if (fold && bits != 0 && bits < 8)
+        throw Error("folding needs 8 dropped bits or more", "leave out --fold");
+}
+
+unsigned dropped_bits(Scheme scheme, ByteView truncated, const UntruncateOptions& options) {
+    check_truncation(scheme, options.bits.value_or(0), options.fold);
+    const std::size_t least = 64 - options.bits.value_or(max_truncation(scheme)) / 8;
+    if (truncated.size() < least || truncated.size() > 64) {
+        const std::string what = options.bits
+                                     ? "with " + std::to_string(*options.bits) + " bits dropped it has "
+                                     : "a truncated " + std::string(name(scheme)) + " signature has ";
+        throw Error("the signature has " + std::to_string(truncated.size()) + " bytes",
+                    what + (least < 64 ? std::to_string(least) + " to 64" : "64"));
+    }
+    const unsigned bits = options.bits.value_or(8 * static_cast<unsigned>(64 - truncated.size()));
+    if (bits > options.max_bits) {
+        throw Error("the signature lacks " + std::to_string(bits) + " bits, and the search is limited to " +
+                        std::to_string(options.max_bits),
+                    "allow it with --max-bits " + std::to_string(bits));
+    }
+    return bits;
+}
+
+Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold) {
+    check_truncation(scheme, bits, fold);
+    if (bits % 8 != 0) {
+        throw Error(std::to_string(bits) + " bits are not a whole number of bytes", "drop a multiple of 8");
+    }
+    check_signature_size(scheme, signature);
+    Bytes wire(signature.begin(), signature.end());
+    if (scheme == Scheme::p256) {
+        prepare_p256(wire);
+    } else {
+        prepare_ed25519(wire, bits, fold);
+    }
+    wire.resize(64 - bits / 8);
+    return wire;
+}
+
+}  // namespace edhs
