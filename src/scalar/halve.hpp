@@ -1,0 +1,16 @@
+// Writes a scalar as a fraction of two numbers of half its length, which halves a verification's doublings.
+#pragma once
+
+#include "scalar/half_pair.hpp"
+
+namespace edhs::ed25519 {
+
+/// tau·h ≡ ±rho modulo ℓ, for h < ℓ. Both are below 2^127, and tau > 0.
+HalfPair<4> halve_vartime(const U256& h);
+
+/// tau·h ≡ ±rho modulo 8ℓ, for h < ℓ, with tau odd and below ℓ. Such a tau is invertible on the whole curve,
+/// so an equation multiplied by it holds exactly when the original does. Both have about 128 bits, but chosen
+/// h can make them as long as ℓ.
+HalfPair<4> halve_odd_vartime(const U256& h);
+
+}  // namespace edhs::ed25519

@@ -1,0 +1,97 @@
+#include "scalar/ed25519_scalar.hpp"
+#include "scalar/halve.hpp"
+#include "scalar/hard_cases.hpp"
+#include "scalar/invert.hpp"
+#include "support/catch.hpp"
+
+namespace edhs::test {
+namespace {
+
+mpz_class ell() { return power_of_two(252) + mpz_class("27742317777372353535851937790883648493"); }
+
+TEST_CASE("reduction modulo the order agrees with GMP") {
+    const mpz_class order = ell();
+    REQUIRE(to_mpz(ed25519::kOrder) == order);
+    const auto check = [&](const UInt<8>& x) {
+        if (to_mpz(ed25519::scalar_reduce(x)) != to_mpz(x) % order) FAIL(to_mpz(x));
+    };
+    for (std::size_t k = 0; k <= 512; ++k) {
+        const mpz_class power = power_of_two(k);
+        for (int offset = -2; offset <= 2; ++offset) {
+            check(from_mpz<8>(power + offset));
+            check(from_mpz<8>(power - power % order + offset));
+        }
+    }
+    Random random(1);
+    for (int i = 0; i < 20000; ++i) {
+        const mpz_class x = to_mpz(random.extreme<8>());
+        check(from_mpz<8>(x));
+        check(from_mpz<8>(x - x % order + (i % 3 - 1)));
+    }
+}
+
+TEST_CASE("scalar arithmetic agrees with GMP") {
+    const mpz_class order = ell();
+    Random random(2);
+    for (const U256& a : hard_cases<4>(order, 1000)) {
+        const U256 wide = random.extreme<4>();
+        const U256 b = from_mpz<4>(to_mpz(wide) % order);
+        CAPTURE(to_mpz(a), to_mpz(wide));
+        REQUIRE(to_mpz(ed25519::scalar_multiply(a, wide)) == to_mpz(a) * to_mpz(wide) % order);
+        REQUIRE(to_mpz(ed25519::scalar_multiply(wide, wide)) == to_mpz(wide) * to_mpz(wide) % order);
+        REQUIRE(to_mpz(ed25519::scalar_add(a, b)) == (to_mpz(a) + to_mpz(b)) % order);
+        REQUIRE(to_mpz(ed25519::scalar_negate(a)) == mod(-to_mpz(a), order));
+        REQUIRE(ed25519::scalar_add(a, ed25519::scalar_negate(a)).is_zero());
+    }
+}
+
+TEST_CASE("halving modulo the order gives 127 bits at most") {
+    const mpz_class order = ell();
+    for (const U256& h : hard_cases<4>(order, 10000)) {
+        CAPTURE(to_mpz(h));
+        REQUIRE(is_halving(ed25519::halve_vartime(h), h, order, 127));
+    }
+}
+
+TEST_CASE("halving modulo the curve's order gives an odd tau below the group's") {
+    const mpz_class order = ell();
+    for (const mpz_class& modulus : {order, mpz_class(8 * order)}) {
+        for (const U256& h : hard_cases<4>(modulus, 10000)) {
+            if (h >= ed25519::kOrder) continue;
+            const HalfPair<4> pair = ed25519::halve_odd_vartime(h);
+            CAPTURE(to_mpz(h));
+            REQUIRE((is_halving(pair, h, 8 * order, 253) && pair.tau.w[0] % 2 == 1 &&
+                     pair.tau < ed25519::kOrder));
+        }
+    }
+}
+
+TEST_CASE("an odd tau costs under two bits on average") {
+    Random random(3);
+    constexpr unsigned kDraws = 4000;
+    unsigned bits = 0;
+    for (unsigned i = 0; i < kDraws; ++i) {
+        const HalfPair<4> pair = ed25519::halve_odd_vartime(ed25519::scalar_reduce(random.uniform<8>()));
+        bits += std::max(pair.rho, pair.tau).bit_length();
+    }
+    CHECK(bits < 128 * kDraws);
+}
+
+TEST_CASE("inversion agrees with GMP") {
+    const mpz_class p25519 = power_of_two(255) - 19;
+    const mpz_class p256("0xffffffff00000001000000000000000000000000ffffffffffffffffffffffff");
+    const mpz_class n256("0xffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551");
+    const mpz_class composite = power_of_two(256) - 1;
+    for (const mpz_class& modulus : {p25519, ell(), p256, n256, composite, mpz_class(101)}) {
+        for (const U256& x : hard_cases<4>(modulus, 2000)) {
+            mpz_class inverse;
+            if (mpz_invert(inverse.get_mpz_t(), to_mpz(x).get_mpz_t(), modulus.get_mpz_t()) == 0) inverse = 0;
+            CAPTURE(modulus, to_mpz(x));
+            REQUIRE(to_mpz(invert_vartime(x, from_mpz<4>(modulus))) == inverse);
+            if (modulus == p25519) REQUIRE(to_mpz(invert_p25519_vartime(x)) == inverse);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace edhs::test
