@@ -12,6 +12,7 @@ namespace edhs::cli {
 // The accelerator.
 
 // Benchmarks.
+std::unique_ptr<Command> make_bench();
 
 Commands all_commands() {
     Commands commands;
@@ -24,6 +25,7 @@ Commands all_commands() {
     // The accelerator.
 
     // Benchmarks.
+    commands.push_back(make_bench());
 
     return commands;
 }

@@ -30,6 +30,12 @@ struct Euclid {
         }
     }
 
+    void swap_rows() {
+        std::swap(r0, r1);
+        std::swap(t0, t1);
+        negative = !negative;
+    }
+
     [[nodiscard]] HalfPair<N> last_row() const { return {r1, t1, negative}; }
 
 private:
@@ -71,12 +77,6 @@ private:
         if (r0 < r1 << shift) --shift;
         r0.subtract(r1 << shift);
         t0.add(t1 << shift);
-    }
-
-    void swap_rows() {
-        std::swap(r0, r1);
-        std::swap(t0, t1);
-        negative = !negative;
     }
 
     EDHS_INLINE static UInt<N> times(const UInt<N>& x, Word k) {

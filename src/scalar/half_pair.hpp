@@ -11,6 +11,8 @@ struct HalfPair {
     UInt<N> rho;
     UInt<N> tau;
     bool negative;
+
+    friend bool operator==(const HalfPair&, const HalfPair&) = default;
 };
 
 }  // namespace edhs

@@ -1,6 +1,7 @@
 #include "scalar/halve.hpp"
 
 #include "scalar/ed25519_scalar.hpp"
+#include "scalar/ed448_scalar.hpp"
 #include "scalar/euclid.hpp"
 
 namespace edhs::ed25519 {
@@ -33,3 +34,13 @@ HalfPair<4> halve_odd_vartime(const U256& h) {
 }
 
 }  // namespace edhs::ed25519
+
+namespace edhs::ed448 {
+
+HalfPair<7> halve_vartime(const Scalar& h) {
+    Euclid<7> rows(kOrder, h);
+    rows.reduce_vartime(223);
+    return rows.last_row();
+}
+
+}  // namespace edhs::ed448

@@ -14,3 +14,10 @@ HalfPair<4> halve_vartime(const U256& h);
 HalfPair<4> halve_odd_vartime(const U256& h);
 
 }  // namespace edhs::ed25519
+
+namespace edhs::ed448 {
+
+/// tau·h ≡ ±rho modulo ℓ, for h < ℓ. Both are below 2^224, and tau > 0.
+HalfPair<7> halve_vartime(const UInt<7>& h);
+
+}  // namespace edhs::ed448

@@ -11,9 +11,6 @@ U256 invert_vartime(const U256& x, const U256& odd_modulus) {
     return rows.negative ? odd_modulus - rows.t1 : rows.t1;
 }
 
-U256 invert_p25519_vartime(const U256& x) {
-    constexpr U256 kPrime = (U256{{1}} << 255) - U256{{19}};
-    return invert_vartime(x, kPrime);
-}
+U256 invert_p25519_vartime(const U256& x) { return invert_vartime(x, kP25519); }
 
 }  // namespace edhs

@@ -5,6 +5,8 @@
 
 namespace edhs {
 
+inline constexpr U256 kP25519 = (U256{{1}} << 255) - U256{{19}};
+
 /// 1/x modulo an odd number above x. Gives 0 if there is no inverse, as for x = 0.
 U256 invert_vartime(const U256& x, const U256& odd_modulus);
 

@@ -1,0 +1,73 @@
+#include <regex.h>
+#include <sodium.h>
+
+#include <memory>
+
+#include "base/text.hpp"
+#include "bench/inputs.hpp"
+#include "bench/row.hpp"
+#include "edhs/error.hpp"
+
+namespace edhs::bench {
+
+// Each is defined in the file of its name.
+void add_halving_rows(Rows& rows);
+void add_inversion_rows(Rows& rows);
+
+Rows all_rows() {
+    Rows rows;
+    // Signing.
+
+    // Ed25519 verification.
+    rows.push_back(reference_row());
+
+    // Ed448 verification.
+
+    // Scalars.
+    add_halving_rows(rows);
+    add_inversion_rows(rows);
+
+    // Batches.
+
+    // Truncation.
+
+    return rows;
+}
+
+Row reference_row() {
+    const auto set_up = [] {
+        const auto call = [&inputs = shared_inputs()](std::size_t i) {
+            const Signed& input = inputs[i];
+            return crypto_sign_verify_detached(input.signature.data(), input.message.data(),
+                                               input.message.size(), input.key.data()) == 0;
+        };
+        return Workload{call, kInputCount};
+    };
+    return {std::string(kReferenceRow), set_up};
+}
+
+Rows select_rows(const std::string& filter) {
+    // POSIX would take \d for the letter.
+    std::string pattern = filter;
+    for (std::size_t at = 0; (at = pattern.find("\\d", at)) != std::string::npos;)
+        pattern.replace(at, 2, "[0-9]");
+
+    regex_t regex;
+    if (const int code = regcomp(&regex, pattern.c_str(), REG_EXTENDED | REG_NOSUB); code != 0) {
+        std::array<char, 128> cause{};
+        regerror(code, &regex, cause.data(), cause.size());
+        throw Error("the filter " + quoted_text(filter) + " is no regular expression: " + cause.data(),
+                    "write it as for grep -E, such as '^verify/' or 'halve|invert'");
+    }
+    const std::unique_ptr<regex_t, void (*)(regex_t*)> release(&regex, regfree);
+
+    Rows rows = all_rows();
+    std::erase_if(rows,
+                  [&](const Row& row) { return regexec(&regex, row.name.c_str(), 0, nullptr, 0) != 0; });
+    if (rows.empty()) {
+        throw Error("no row matches the filter " + quoted_text(filter), "`edhs bench --list` names them all");
+    }
+    return rows;
+}
+
+}  // namespace edhs::bench
