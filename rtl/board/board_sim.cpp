@@ -1,0 +1,106 @@
+// The Verilated board behind a pseudo-terminal. It prints the terminal's path, and then serves one client after
+// another until it is ended. Every byte crosses the board's UART pins bit by bit.
+#include <fcntl.h>
+#include <poll.h>
+#include <pty.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <deque>
+#include <vector>
+
+#include "Vulx3s_top.h"
+
+namespace {
+
+constexpr unsigned kClocksPerBit = CLOCKS_PER_BIT;
+
+/// The host's end of the two wires.
+class HostUart {
+public:
+    std::deque<std::uint8_t> to_send;
+    std::vector<std::uint8_t> received;
+
+    [[nodiscard]] bool idle() const { return to_send.empty() && send_clocks_ == 0 && receive_clocks_ == 0; }
+
+    /// The level to drive in this clock.
+    bool drive() {
+        if (send_clocks_ == 0) {
+            if (to_send.empty()) return true;
+            sending_ = 0x200U | unsigned{to_send.front()} << 1;
+            to_send.pop_front();
+        }
+        const bool level = (sending_ >> (send_clocks_ / kClocksPerBit) & 1) != 0;
+        send_clocks_ = (send_clocks_ + 1) % (10 * kClocksPerBit);
+        return level;
+    }
+
+    void sample(bool level) {
+        if (receive_clocks_ == 0 && level) return;
+        if (receive_clocks_++ % kClocksPerBit != kClocksPerBit / 2) return;
+        receiving_ = receiving_ >> 1 | (level ? 0x200U : 0);
+        if (receive_clocks_ / kClocksPerBit < 9) return;
+        if (level) received.push_back(static_cast<std::uint8_t>(receiving_ >> 1));
+        receive_clocks_ = 0;
+    }
+
+private:
+    unsigned sending_ = 0, send_clocks_ = 0;
+    unsigned receiving_ = 0, receive_clocks_ = 0;
+};
+
+/// Returns the controlling side, or -1. The other side stays open here too, so that it outlives each client.
+int open_terminal() {
+    termios raw{};
+    cfmakeraw(&raw);
+    raw.c_cflag |= CREAD | CLOCAL;
+    cfsetspeed(&raw, B115200);
+    int controller = -1, port = -1;
+    if (openpty(&controller, &port, nullptr, &raw, nullptr) != 0) return -1;
+    if (fcntl(controller, F_SETFL, O_NONBLOCK) != 0) return -1;
+    return std::puts(ttyname(port)) >= 0 && std::fflush(stdout) == 0 ? controller : -1;
+}
+
+void exchange(int terminal, HostUart& uart, bool block) {
+    // What nobody reads is lost once the terminal is full, as on a real line.
+    if (!uart.received.empty()) static_cast<void>(write(terminal, uart.received.data(), uart.received.size()) < 0);
+    uart.received.clear();
+    pollfd readable{terminal, POLLIN, 0};
+    if (uart.to_send.size() > 16 || poll(&readable, 1, block ? -1 : 0) <= 0) return;
+    std::uint8_t bytes[512];
+    const ssize_t count = read(terminal, bytes, sizeof bytes);
+    if (count > 0) uart.to_send.insert(uart.to_send.end(), bytes, bytes + count);
+}
+
+}  // namespace
+
+int main() {
+    Vulx3s_top board;
+    HostUart uart;
+    const auto tick = [&] {
+        board.ftdi_txd = uart.drive() ? 1 : 0;
+        board.clk_25mhz = 0;
+        board.eval();
+        board.clk_25mhz = 1;
+        board.eval();
+    };
+    board.btn_fire1 = 0;
+    for (int i = 0; i < 8; ++i) tick();  // the power-on reset
+
+    const int terminal = open_terminal();
+    if (terminal < 0) {
+        std::perror("cannot make a pseudo-terminal");
+        return 1;
+    }
+    // The clock stops while there is nothing to do: soon after a reply, or long after a request that gets none.
+    for (unsigned quiet = 0;;) {
+        for (int i = 0; i < 128; ++i) {
+            tick();
+            uart.sample(board.ftdi_rxd != 0);
+            quiet = uart.idle() ? quiet + 1 : 0;
+        }
+        const bool serving = (board.led & 1) != 0;
+        exchange(terminal, uart, quiet > (serving ? 1'000'000U : 300U));
+    }
+}
