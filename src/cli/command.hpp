@@ -41,6 +41,13 @@ struct Usage {
     std::vector<Argument> arguments;
 
     void add(Argument argument) { arguments.push_back(std::move(argument)); }
+
+    /// "key" of "key convert"; empty for a command that is in no group.
+    [[nodiscard]] std::string group() const {
+        return name.substr(0, name.find(' ') == name.npos ? 0 : name.find(' '));
+    }
+    /// "convert" of "key convert".
+    [[nodiscard]] std::string last_word() const { return name.substr(name.rfind(' ') + 1); }
 };
 
 class Command {
@@ -60,6 +67,12 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 
 /// In the order of --help.
 Commands all_commands();
+
+/// What --help and the manual page say of the program as a whole.
+inline constexpr std::string_view kProgramExample =
+    "edhs keygen -o alice && edhs sign -k alice.key file && edhs verify -p alice.pub file";
+inline constexpr std::string_view kExitStatuses =
+    "0 done or valid; 1 a signature is invalid; 2 bad usage or input.";
 
 /// The summary of the program ("") or of a group of commands ("key").
 std::string group_summary(std::string_view group);

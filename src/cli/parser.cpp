@@ -1,4 +1,4 @@
-// Turns the commands' descriptions into a CLI11 parser.
+// Finds the command that the first words name, and turns its description alone into a CLI11 parser.
 #include <CLI/CLI.hpp>
 #include <charconv>
 
@@ -21,36 +21,44 @@ std::uint64_t parse_number(const Argument& argument, const std::string& text) {
     return number;
 }
 
-void store(const Argument& argument, const std::string& text) {
+/// CLI11 splits "[a,b]" as a list, and gives "--context=" the next word for its value. It leaves both alone
+/// if they end in a NUL, which no real argument can hold, and which `store` takes off again.
+std::string guarded(std::string word) {
+    if (word.ends_with(']') || word.ends_with('=')) word.push_back('\0');
+    return word;
+}
+
+void store(const Argument& argument, std::string text) {
+    if (text.ends_with('\0')) text.pop_back();
     if (!argument.choices.empty()) index_of_name(argument.choices, text, argument.names);
-    if (Text* const* one = std::get_if<Text*>(&argument.target)) {
-        **one = text;
+    if (bool* const* flag = std::get_if<bool*>(&argument.target)) {
+        **flag = true;
+    } else if (Text* const* one = std::get_if<Text*>(&argument.target)) {
+        **one = std::move(text);
     } else if (Texts* const* many = std::get_if<Texts*>(&argument.target)) {
-        (*many)->push_back(text);
+        (*many)->push_back(std::move(text));
     } else {
         *std::get<Number*>(argument.target) = parse_number(argument, text);
     }
 }
 
-void add_argument(CLI::App& app, const Argument& argument) {
-    if (bool* const* flag = std::get_if<bool*>(&argument.target)) {
-        app.add_flag(argument.names, **flag, argument.help)->disable_flag_override();
-        return;
+const CLI::Option* add_argument(CLI::App& parser, const Argument& argument) {
+    if (std::holds_alternative<bool*>(argument.target)) {
+        return parser.add_flag(argument.names, argument.help)->disable_flag_override();
     }
     std::string help = argument.help;
     for (std::size_t i = 0; i < argument.choices.size(); ++i) {
         help.append(i == 0 ? "\none of: " : ", ").append(argument.choices[i]);
     }
-    const auto store_all = [argument](const CLI::results_t& results) {
-        for (const std::string& text : results) store(argument, text);
-        return true;
-    };
-    CLI::Option* option = app.add_option(argument.names, store_all, help);
+    // The callback makes CLI11 count the values. They are stored from `results`, which it never rewrites.
+    CLI::Option* option = parser.add_option(
+        argument.names, [](const CLI::results_t&) { return true; }, help);
     option->required(argument.required)->type_name(argument.value);
-    if (!std::holds_alternative<Texts*>(argument.target)) return;
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-
-    if (argument.is_positional()) option->expected(1, -1)->allow_extra_args();
+    if (std::holds_alternative<Texts*>(argument.target)) {
+        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+        if (argument.is_positional()) option->expected(1, -1)->allow_extra_args();
+    }
+    return option;
 }
 
 std::string examples_text(const Texts& examples) {
@@ -59,61 +67,88 @@ std::string examples_text(const Texts& examples) {
     return text;
 }
 
-/// The parser of `group` ("" for the program), made at the first of its commands, whose example it borrows.
-CLI::App& group_parser(CLI::App& app, const std::string& group, const Usage& first) {
-    if (group.empty()) return app;
-    const auto found = app.get_subcommands([&](CLI::App* sub) { return sub->get_name() == group; });
-    if (!found.empty()) return *found.front();
-    CLI::App* parser = app.add_subcommand(group, group_summary(group));
-    parser->require_subcommand(1)->footer(examples_text(first.examples));
-    return *parser;
+Error usage_error(const std::string& cause, const CLI::App& parser) {
+    return Error(cause, "see '" + parser.get_name() + " --help'");
 }
 
-CLI::App& add_command(CLI::App& app, Command& command) {
-    Usage usage;
-    command.describe(usage);
-    const std::size_t space = usage.name.find(' ');
-    const std::string group = space == std::string::npos ? "" : usage.name.substr(0, space);
-    CLI::App& parser =
-        *group_parser(app, group, usage).add_subcommand(usage.name.substr(space + 1), usage.summary);
+/// Returns false if the words asked for the help or the version, which is then printed.
+bool parse(CLI::App& parser, std::span<const char* const> words) {
+    Texts reversed;
+    for (auto word = words.rbegin(); word != words.rend(); ++word) reversed.push_back(guarded(*word));
+    try {
+        parser.parse(std::move(reversed));
+        return true;
+    } catch (const CLI::Success& request) {
+        std::ostringstream text;
+        parser.exit(request, text, text);
+        print(text.str());
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw usage_error(error.what(), parser);
+    }
+}
+
+Exit run_command(Command& command, const Usage& usage, std::span<const char* const> words) {
+    CLI::App parser(usage.summary, "edhs " + usage.name);
     parser.footer((usage.details.empty() ? "" : usage.details + "\n\n") + examples_text(usage.examples));
-    for (const Argument& argument : usage.arguments) add_argument(parser, argument);
-    return parser;
+    std::vector<const CLI::Option*> options;
+    options.reserve(usage.arguments.size());
+    for (const Argument& argument : usage.arguments) options.push_back(add_argument(parser, argument));
+    if (!parse(parser, words)) return Exit::ok;
+    for (std::size_t i = 0; i < options.size(); ++i) {
+        for (const std::string& text : options[i]->results()) store(usage.arguments[i], text);
+    }
+    return command.run();
+}
+
+/// Answers words that name no command of `group` ("" for the program): with its help, or with an error.
+Exit run_menu(const std::string& group, const std::vector<Usage>& usages,
+              std::span<const char* const> words) {
+    CLI::App parser(group_summary(group), group.empty() ? "edhs" : "edhs " + group);
+    Texts names, examples;
+    for (const Usage& usage : usages) {
+        const bool member = usage.group() == group;
+        const std::string name = member ? usage.last_word() : usage.group();
+        if (!(member || group.empty()) || std::count(names.begin(), names.end(), name) != 0) continue;
+        parser.add_subcommand(name, member ? usage.summary : group_summary(name));
+        names.push_back(name);
+        examples.push_back(usage.examples.at(0));
+    }
+    if (group.empty()) {
+        parser.set_version_flag("--version", "edhs " EDHS_VERSION);
+        parser.footer(examples_text({std::string(kProgramExample)}) +
+                      "\n\nExit status: " + std::string(kExitStatuses));
+    } else {
+        parser.footer(examples_text(examples));
+    }
+    if (!words.empty() && words[0][0] != '-') {
+        throw usage_error("there is no command " + quoted_text(words[0]), parser);
+    }
+    if (!parse(parser, words.first(std::min<std::size_t>(words.size(), 1)))) return Exit::ok;
+    throw usage_error("no command was given", parser);
 }
 
 }  // namespace
 
 Exit parse_and_run(int argc, const char* const* argv) {
-    CLI::App app(group_summary(""), "edhs");
-    app.set_version_flag("--version", "edhs " EDHS_VERSION);
-    app.require_subcommand(0, 1);
-    app.footer(examples_text(
-                   {"edhs keygen -o alice && edhs sign -k alice.key file && edhs verify -p alice.pub file"}) +
-               "\n\nExit status: 0 done or valid; 1 a signature is invalid; 2 bad usage or input.");
-
-    const Commands commands = all_commands();
-    std::vector<CLI::App*> parsers;
-    parsers.reserve(commands.size());
-    for (const auto& command : commands) parsers.push_back(&add_command(app, *command));
-
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        std::ostringstream text;
-        app.exit(request, text, text);
-        print(text.str());
-        return Exit::ok;
-    } catch (const CLI::ParseError& error) {
-        std::string path = "edhs";
-        for (const CLI::App* at = &app; !at->get_subcommands().empty(); path += " " + at->get_name()) {
-            at = at->get_subcommands().front();
+    const auto words = std::span(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0);
+    const auto word_is = [&](std::size_t i, const std::string& text) {
+        return i < words.size() && words[i] == text;
+    };
+    std::vector<Usage> usages;
+    std::string named_group;
+    for (const auto& command : all_commands()) {
+        Usage& usage = usages.emplace_back();
+        command->describe(usage);
+        const std::string group = usage.group();
+        if (!group.empty()) {
+            if (!word_is(0, group)) continue;
+            named_group = group;
         }
-        throw Error(error.what(), "see '" + path + " --help'");
+        const std::size_t last = group.empty() ? 0 : 1;
+        if (word_is(last, usage.last_word())) return run_command(*command, usage, words.subspan(last + 1));
     }
-    for (std::size_t i = 0; i < commands.size(); ++i) {
-        if (parsers[i]->parsed()) return commands[i]->run();
-    }
-    throw Error("no command was given", "see 'edhs --help'");
+    return run_menu(named_group, usages, words.subspan(named_group.empty() ? 0 : 1));
 }
 
 }  // namespace edhs::cli
