@@ -34,3 +34,7 @@ foreach(file IN LISTS transcripts)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${file})
   set_tests_properties(${name} PROPERTIES LABELS cli ENVIRONMENT EDHS=$<TARGET_FILE:edhs_cli>)
 endforeach()
+
+if(EDHS_FUZZ)
+  add_subdirectory(fuzz)
+endif()
