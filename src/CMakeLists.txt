@@ -13,9 +13,13 @@ function(edhs_add_folder target folder)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Compiles the given sources into a target once for each instruction set; see backend/dispatch.hpp. They are
+# Compiles a folder's kernels into a target once for each instruction set; see backend/dispatch.hpp. They are
 # optimised in every build type, so that the standard library's small functions leave no shared copies.
-function(edhs_add_kernels target)
+function(edhs_add_kernels target folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_kernels.cpp)
+  if(NOT sources)
+    return()
+  endif()
   set(isas portable)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     list(APPEND isas adx avx2 ifma)
@@ -26,7 +30,8 @@ function(edhs_add_kernels target)
   set(level 0)
   foreach(isa IN LISTS isas)
     set(objects ${target}_${isa})
-    add_library(${objects} OBJECT ${ARGN})
+    add_library(${objects} OBJECT ${sources})
+    set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)
     target_compile_options(${objects} PRIVATE -O2 ${${isa}})
     target_compile_definitions(${objects} PRIVATE EDHS_ISA=${isa} EDHS_ISA_LEVEL=${level})
     target_link_libraries(${objects} PRIVATE edhs_internal)
@@ -50,10 +55,10 @@ target_link_libraries(edhs PRIVATE $<BUILD_INTERFACE:edhs_internal> PkgConfig::E
 foreach(folder ../tables base scalar field curve backend verify truncate sign format list payload device capi)
   edhs_add_folder(edhs ${folder})
 endforeach()
-file(GLOB kernels CONFIGURE_DEPENDS backend/*_kernels.cpp)
-if(kernels)
-  edhs_add_kernels(edhs ${kernels})
-endif()
+edhs_add_kernels(edhs backend)
+file(GLOB tables CONFIGURE_DEPENDS ../tables/*.bin)
+set_source_files_properties(../tables/tables.cpp PROPERTIES OBJECT_DEPENDS "${tables}" SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_DEFINITIONS EDHS_TABLES_DIR="${PROJECT_SOURCE_DIR}/tables")
 
 # The C API alone as a shared library, for other languages. It is what those functions need of the archive.
 add_library(edhs_c SHARED capi/edhs.cpp)
@@ -70,6 +75,7 @@ endif()
 # Benchmarks, with the algorithms that exist only for comparison. They are no part of the library.
 add_library(edhs_bench STATIC base/cores.cpp)
 edhs_add_folder(edhs_bench bench)
+edhs_add_kernels(edhs_bench bench)
 target_link_libraries(edhs_bench PUBLIC edhs edhs_internal)
 
 # The commands are a library because the manual page and the completions are written from them too.

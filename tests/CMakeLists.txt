@@ -1,6 +1,4 @@
-find_package(PkgConfig REQUIRED)
 find_package(Catch2 REQUIRED)
-pkg_check_modules(GMPXX REQUIRED IMPORTED_TARGET gmpxx)
 
 # Tests spend their time in the library, so they are not worth optimising.
 add_compile_options(-O0)
@@ -21,10 +19,7 @@ foreach(folder IN LISTS units)
   edhs_add_folder(test_${folder} ${folder})
   target_link_libraries(test_${folder} PRIVATE test_support)
   add_test(NAME ${folder} COMMAND test_${folder})
-  file(GLOB kernels CONFIGURE_DEPENDS ${folder}/*_kernels.cpp)
-  if(kernels)
-    edhs_add_kernels(test_${folder} ${kernels})
-  endif()
+  edhs_add_kernels(test_${folder} ${folder})
 endforeach()
 
 find_program(PYTEST NAMES pytest pytest-3 REQUIRED)

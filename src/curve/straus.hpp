@@ -1,0 +1,107 @@
+// Straus's algorithm: all terms share one run of doublings, and each adds its signed odd digits along the
+// way.
+//
+// A group G has the types Affine, Point and Cached, and the functions identity(), twice(Point&),
+// cached(Point), and add(Point&, Affine or Cached, negative).
+#pragma once
+
+#include <span>
+
+#include "curve/terms.hpp"
+#include "scalar/recode.hpp"
+
+namespace edhs::inline EDHS_ISA {
+
+template <class G, std::size_t N>
+class Straus {
+public:
+    using Affine = typename G::Affine;
+    using Point = typename G::Point;
+
+    /// Room for one term. The caller provides it, so that a single verification can stay on the stack.
+    struct Scratch;
+
+    /// `scratch` has an element for each term of either kind. Table windows are at least 4 bits.
+    static Point sum(std::span<const Term<Affine, N>> terms,
+                     std::span<const TableTerm<Affine, N>> table_terms, Scratch* scratch) {
+        Schedule schedule;
+        for (const auto& term : table_terms) {
+            Step* step = (scratch++)->steps;
+            for_each_naf_digit(term.scalar, term.window, [&](unsigned position, int digit) {
+                const Affine* entry = &term.odd_multiples[digit_size(digit) / 2];
+                __builtin_prefetch(entry);
+                __builtin_prefetch(reinterpret_cast<const char*>(entry + 1) - 1);
+                schedule.insert(position, *step++ = {entry, nullptr, digit < 0});
+            });
+        }
+        for (const auto& term : terms) {
+            Scratch& own = *scratch++;
+            Step* step = own.steps;
+            const unsigned window = term.scalar.bit_length() > kWideFrom ? 5 : 4;
+            fill_odd_multiples(*term.point, 1U << (window - 2), own.odd_multiples);
+            for_each_naf_digit(term.scalar, window, [&](unsigned position, int digit) {
+                const Cached* entry = &own.odd_multiples[digit_size(digit) / 2];
+                schedule.insert(position, *step++ = {nullptr, entry, (digit < 0) != term.negative});
+            });
+        }
+
+        Point total = G::identity();
+        for (unsigned position = schedule.end; position-- > 0;) {
+            for (const Step* step = schedule.first[position]; step != nullptr; step = step->next) {
+                if (step->cached != nullptr) {
+                    G::add(total, *step->cached, step->negative);
+                } else {
+                    G::add(total, *step->affine, step->negative);
+                }
+            }
+            if (position > 0) G::twice(total);
+        }
+        return total;
+    }
+
+private:
+    using Cached = typename G::Cached;
+
+    /// A fifth bit of window costs four more table entries and saves one addition in 30 bits of scalar.
+    static constexpr unsigned kWideFrom = 160;
+
+    struct Step {
+        const Affine* affine;
+        const Cached* cached;
+        bool negative;
+        const Step* next;
+    };
+
+    /// The additions that follow each doubling, as lists: most terms have no digit at most positions.
+    struct Schedule {
+        const Step* first[64 * N + 1] = {};
+        unsigned end = 0;
+
+        void insert(unsigned position, Step& step) {
+            step.next = first[position];
+            first[position] = &step;
+            if (position >= end) end = position + 1;
+        }
+    };
+
+    static void fill_odd_multiples(const Affine& point, unsigned count, Cached* multiples) {
+        Point multiple = G::identity();
+        G::add(multiple, point);
+        multiples[0] = G::cached(multiple);
+        Point doubled = multiple;
+        G::twice(doubled);
+        const Cached step = G::cached(doubled);
+        for (unsigned i = 1; i < count; ++i) {
+            G::add(multiple, step);
+            multiples[i] = G::cached(multiple);
+        }
+    }
+};
+
+template <class G, std::size_t N>
+struct Straus<G, N>::Scratch {
+    Cached odd_multiples[8];
+    Step steps[64 * N / 4 + 1];
+};
+
+}  // namespace edhs::inline EDHS_ISA

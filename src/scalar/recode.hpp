@@ -1,0 +1,41 @@
+// Scalars as sums of small signed digits.
+#pragma once
+
+#include "base/uint.hpp"
+
+namespace edhs {
+
+/// The width-w non-adjacent form: calls emit(position, digit) with odd digits below 2^(w − 1) in size, at
+/// least w positions apart, from the lowest up. No position is above the scalar's bit length.
+template <std::size_t N, class Emit>
+EDHS_INLINE void for_each_naf_digit(const UInt<N>& scalar, unsigned w, Emit&& emit) {
+    const unsigned length = scalar.bit_length();
+    Word carry = 0;  // Owed to `position` after a negative digit.
+    for (unsigned position = 0; position <= length;) {
+        // A carry turns a run of ones into zeros, so the next digit starts at the first bit unlike the carry.
+        const Word unlike = scalar.bits_at(position) ^ (0 - carry);
+        if (unlike == 0) {
+            position += 64;
+            continue;
+        }
+        position += static_cast<unsigned>(__builtin_ctzll(unlike));
+        const Word window = (scalar.bits_at(position) & ((Word{1} << w) - 1)) + carry;
+        carry = window >> (w - 1);
+        emit(position, static_cast<int>(window) - static_cast<int>(carry << w));
+        position += w;
+    }
+}
+
+/// Booth's digit for the w bits from `position`, at most 2^(w − 1) in size: the window read as a signed
+/// number, plus the bit below it. Windows of any widths that tile the scalar and one more bit sum to the
+/// scalar.
+template <std::size_t N>
+EDHS_INLINE int booth_digit(const UInt<N>& scalar, unsigned position, unsigned w) {
+    const Word bits = position == 0 ? scalar.w[0] << 1 : scalar.bits_at(position - 1);
+    const auto window = static_cast<std::int64_t>(bits << (63 - w)) >> (63 - w);
+    return static_cast<int>((window + 1) >> 1);
+}
+
+EDHS_INLINE unsigned digit_size(int digit) { return static_cast<unsigned>(digit < 0 ? -digit : digit); }
+
+}  // namespace edhs

@@ -1,0 +1,60 @@
+#include "edhs/batch.hpp"
+
+#include <map>
+
+#include "verify/batch_claims.hpp"
+#include "verify/ed25519_state.hpp"
+
+namespace edhs {
+namespace {
+
+/// The Ed25519 claims of a list that may hold other schemes too, with their places in it.
+struct PlacedClaims {
+    std::vector<ed25519::Claim> claims;
+    std::vector<std::size_t> places;
+
+    void add(std::size_t place, const ed25519::Claim& claim) {
+        claims.push_back(claim);
+        places.push_back(place);
+    }
+
+    void verify_into(std::span<Verdict> all, const BatchOptions& options) const {
+        std::vector<Verdict> verdicts(claims.size());
+        verify_claims(claims, options, verdicts);
+        for (std::size_t i = 0; i < claims.size(); ++i) all[places[i]] = verdicts[i];
+    }
+};
+
+}  // namespace
+
+std::vector<Verdict> verify_batch(std::span<const BatchEntry> entries, const BatchOptions& options) {
+    std::vector<Verdict> verdicts(entries.size());
+    PlacedClaims placed;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const auto& [key, signature, message, domain] = entries[i];
+        if (key.scheme() == Scheme::ed25519) {
+            placed.add(i, ed25519::make_claim(key.bytes(), signature, message, domain));
+        } else {
+            verdicts[i] = verify(key, signature, message, {domain});
+        }
+    }
+    placed.verify_into(verdicts, options);
+    return verdicts;
+}
+
+std::vector<Verdict> finish_batch(std::span<Verifier> verifiers, BatchMethod method) {
+    std::vector<Verdict> verdicts(verifiers.size());
+    std::map<Policy, PlacedClaims> by_policy;
+    for (std::size_t i = 0; i < verifiers.size(); ++i) {
+        const auto state = VerifierAccess::release(verifiers[i]);
+        if (auto* own = dynamic_cast<ed25519::VerifierState*>(state.get())) {
+            by_policy[own->policy()].add(i, own->take_claim());
+        } else {
+            verdicts[i] = state->finish();
+        }
+    }
+    for (const auto& [policy, placed] : by_policy) placed.verify_into(verdicts, {policy, method});
+    return verdicts;
+}
+
+}  // namespace edhs

@@ -1,0 +1,14 @@
+// The tables that the generator knows. Their layouts are described in ../tables.hpp.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace edhs::generator {
+
+using Words = std::vector<std::uint64_t>;
+
+Words ed25519_odd();
+Words ed25519_comb();
+
+}  // namespace edhs::generator
