@@ -2,10 +2,9 @@
 #pragma once
 
 #include "base/uint.hpp"
+#include "scalar/invert.hpp"  // kP25519
 
 namespace edhs {
-
-inline constexpr U256 kP25519{{~Word{18}, ~Word{0}, ~Word{0}, ~Word{0} >> 1}};
 
 /// One value below 2^255 in each lane. A row holds the same word of every lane, so it loads as one vector.
 template <unsigned Lanes>
