@@ -15,3 +15,4 @@
 
 EDHS_EMBED(ed25519_odd);
 EDHS_EMBED(ed25519_comb);
+EDHS_EMBED(ed448_odd);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "bench/approx_euclid.hpp"
+#include "bench/fermat_kernels.hpp"
 #include "scalar/invert.hpp"
 
 namespace edhs::bench {
@@ -170,5 +171,7 @@ U256 invert_safegcd(const U256& x) {
     }
     return rows.inverse();
 }
+
+U256 invert_fermat(const U256& x) { return active_kernels<FermatKernels>().invert(x); }
 
 }  // namespace edhs::bench

@@ -16,4 +16,7 @@ U256 invert_bingcd(const U256& x);
 /// Bernstein and Yang's division steps.
 U256 invert_safegcd(const U256& x);
 
+/// x^(p − 2), on the active back end's fastest field for one element.
+U256 invert_fermat(const U256& x);
+
 }  // namespace edhs::bench

@@ -15,6 +15,7 @@ void add_inversion_rows(Rows& rows) {
     add("eea", invert_eea);
     add("bingcd", invert_bingcd);
     add("safegcd", invert_safegcd);
+    add("fermat", invert_fermat);
 }
 
 }  // namespace edhs::bench

@@ -68,7 +68,7 @@ struct ParallelGroup {
     static Point load(const ed25519::Extended& p) { return {unpack<R>(p)}; }
     static void store(const Point& p, ed25519::Extended* out) { *out = {pack(p.v)}; }
 
-private:
+protected:
     EDHS_INLINE static Fe<R> lanes(const U256& a, const U256& b, const U256& c, const U256& d) {
         Packed<4> packed;
         packed.set_lane(0, a);

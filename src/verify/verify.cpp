@@ -2,6 +2,7 @@
 
 #include "base/domain.hpp"
 #include "verify/ed25519_state.hpp"
+#include "verify/ed448.hpp"
 
 namespace edhs {
 namespace {
@@ -12,6 +13,7 @@ std::unique_ptr<Verifier::State> make_state(const PublicKey& key, ByteView signa
     check_domain(key.scheme(), options.domain);
     switch (key.scheme()) {
         case Scheme::ed25519: return std::make_unique<ed25519::VerifierState>(key, signature, options);
+        case Scheme::ed448: return ed448::make_verifier(key, signature, options.domain);
         default: throw Error(std::string(name(key.scheme())) + " signatures cannot be verified");
     }
 }

@@ -10,5 +10,6 @@ using Words = std::vector<std::uint64_t>;
 
 Words ed25519_odd();
 Words ed25519_comb();
+Words ed448_odd();
 
 }  // namespace edhs::generator

@@ -15,6 +15,7 @@ constexpr struct {
 } kTables[] = {
     {"ed25519_odd.bin", ed25519_odd},
     {"ed25519_comb.bin", ed25519_comb},
+    {"ed448_odd.bin", ed448_odd},
 };
 
 bool write_table(const std::string& path, const std::string& bytes) {

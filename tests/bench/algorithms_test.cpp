@@ -47,6 +47,7 @@ TEST_CASE("every inversion agrees with GMP") {
         REQUIRE(to_mpz(bench::invert_eea(x)) == inverse);
         REQUIRE(to_mpz(bench::invert_bingcd(x)) == inverse);
         REQUIRE(to_mpz(bench::invert_safegcd(x)) == inverse);
+        REQUIRE(to_mpz(bench::invert_fermat(x)) == inverse);
     }
 }
 

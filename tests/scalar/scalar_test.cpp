@@ -1,4 +1,5 @@
 #include "scalar/ed25519_scalar.hpp"
+#include "scalar/ed448_scalar.hpp"
 #include "scalar/halve.hpp"
 #include "scalar/hard_cases.hpp"
 #include "scalar/invert.hpp"
@@ -75,6 +76,24 @@ TEST_CASE("an odd tau costs under two bits on average") {
         bits += std::max(pair.rho, pair.tau).bit_length();
     }
     CHECK(bits < 128 * kDraws);
+}
+
+TEST_CASE("Ed448's scalars agree with GMP") {
+    const mpz_class order =
+        power_of_two(446) - mpz_class("13818066809895115352007386748515426880336692474882178609894547503885");
+    REQUIRE(to_mpz(ed448::kOrder) == order);
+    CHECK(to_mpz(ed448::scalar_reduce(from_mpz<15>(-1))) == (power_of_two(960) - 1) % order);
+    Random random(4);
+    for (const UInt<7>& h : hard_cases<7>(order, 2000)) {
+        const UInt<7> factor = random.extreme<7>();
+        const mpz_class wide = to_mpz(random.extreme<15>());
+        const UInt<15> congruent = from_mpz<15>(wide - wide % order + to_mpz(h));
+        CAPTURE(to_mpz(h), to_mpz(factor), wide);
+        REQUIRE(is_halving(ed448::halve_vartime(h), h, order, 224));
+        REQUIRE(to_mpz(ed448::scalar_multiply(h, factor)) == to_mpz(h) * to_mpz(factor) % order);
+        REQUIRE(to_mpz(ed448::scalar_reduce(from_mpz<15>(wide))) == wide % order);
+        REQUIRE(to_mpz(ed448::scalar_reduce(congruent)) == to_mpz(congruent) % order);
+    }
 }
 
 TEST_CASE("inversion agrees with GMP") {

@@ -1,0 +1,73 @@
+// The group law of Ed448's twisted curve. It is Ed25519's, so only what touches constants or packed values is
+// here.
+#pragma once
+
+#include "curve/ed448_points.hpp"
+#include "curve/serial_group.hpp"
+#include "field/radix448.hpp"
+
+#if EDHS_ISA_LEVEL >= 2
+#include "curve/parallel_group.hpp"
+#include "field/avx2_448.hpp"
+#endif
+
+namespace edhs::inline EDHS_ISA {
+
+/// Whether (X : Y : Z) is (0 : 1 : 1). Three zeros, which no right computation gives, are not.
+EDHS_INLINE bool is_identity448(const Packed448<1>& x, const Packed448<1>& y, const Packed448<1>& z) {
+    return x == Packed448<1>{} && y == z && z != x;
+}
+
+#if EDHS_ISA_LEVEL < 2
+
+struct Group448 : SerialGroup<Portable448> {
+    using Field = Portable448;
+    using Affine = ed448::Addend;
+    using SerialGroup::add;
+
+    static Point identity() {
+        const Fe<Field> zero{}, one = small448<Field, 1>();
+        return {zero, one, one, zero, zero};
+    }
+
+    static bool is_identity(const Point& p) {
+        return is_identity448(pack448(p.x), pack448(p.y), pack448(p.z));
+    }
+
+    static Cached cached(const Point& p) {
+        return {carried(p.y - p.x), carried(p.y + p.x), p.e * p.h * small448<Field, ed448::kTwistedTwoD>(),
+                carried(p.z + p.z)};
+    }
+
+    static void add(Point& p, const Affine& q, bool negative = false) {
+        const auto part = [&](unsigned i) { return unpack448<Field>(q.lane(i)); };
+        add(p, Cached{part(0), part(1), part(2), part(3)}, negative);
+    }
+};
+
+#else
+
+struct Group448 : ParallelGroup<Avx2x448> {
+    using Field = Avx2x448;
+    using Affine = ed448::Addend;
+    using ParallelGroup::add;
+
+    static Point identity() { return {small448<Field, 0, 1, 0, 1>()}; }
+
+    static bool is_identity(const Point& p) {
+        const Packed448<4> packed = pack448(p.v);
+        return is_identity448(packed.lane(0), packed.lane(1), packed.lane(3));
+    }
+
+    static Cached cached(const Point& p) {
+        return {difference_and_sum(p) * small448<Field, 1, 1, ed448::kTwistedTwoD, 2>()};
+    }
+
+    static void add(Point& p, const Affine& q, bool negative = false) {
+        add(p, Cached{unpack448<Field>(q)}, negative);
+    }
+};
+
+#endif
+
+}  // namespace edhs::inline EDHS_ISA
