@@ -19,7 +19,7 @@ struct Avx2x4 : Radix<Words4, 10> {
                (column_bound(0, a, b) + (Word{1} << 44)) >> 64 == 0;
     }
 
-    EDHS_NOINLINE static Limbs multiply(const Limbs& a, const Limbs& b) {
+    EDHS_INLINE static Limbs multiply(const Limbs& a, const Limbs& b) {
         Words4 b19[10];
         EDHS_UNROLL
         for (unsigned j = 1; j < 10; ++j) b19[j] = times(b.v[j], Words4{} + 19);
@@ -38,7 +38,7 @@ struct Avx2x4 : Radix<Words4, 10> {
         return reduce(columns);
     }
 
-    EDHS_NOINLINE static Limbs square(const Limbs& a) {
+    EDHS_INLINE static Limbs square(const Limbs& a) {
         // a_i·a_j counts 2·weight times if i < j: that is 1, 2 or 4 times, or 19 times one of those.
         Words4 a19[10];
         EDHS_UNROLL

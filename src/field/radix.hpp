@@ -14,6 +14,15 @@ struct Radix {
 
     struct Limbs {
         Limb v[N];
+
+        // GCC would copy a plain struct of this size with `rep movsq`, which takes longer than a multiplication.
+        Limbs() = default;
+        EDHS_INLINE Limbs(const Limbs& other) { *this = other; }
+        EDHS_INLINE Limbs& operator=(const Limbs& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+            EDHS_UNROLL
+            for (unsigned i = 0; i < N; ++i) v[i] = other.v[i];
+            return *this;
+        }
     };
 
     EDHS_INLINE static constexpr unsigned start(unsigned i) { return (255 * i + N - 1) / N; }
@@ -45,7 +54,7 @@ struct Radix {
 
     static bool is_within(const Limbs& a, unsigned m) {
         Word words[N][kLanes];
-        std::memcpy(words, &a, sizeof words);
+        std::memcpy(words, a.v, sizeof words);
         for (unsigned i = 0; i < N; ++i) {
             for (const Word limb : words[i]) {
                 if (limb > bound(i, m)) return false;
