@@ -4,6 +4,8 @@
 namespace edhs::cli {
 
 // Keys and signatures.
+std::unique_ptr<Command> make_keygen();
+std::unique_ptr<Command> make_sign();
 
 // Lists and payloads.
 
@@ -17,6 +19,8 @@ std::unique_ptr<Command> make_bench();
 Commands all_commands() {
     Commands commands;
     // Keys and signatures.
+    commands.push_back(make_keygen());
+    commands.push_back(make_sign());
 
     // Lists and payloads.
 

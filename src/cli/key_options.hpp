@@ -1,0 +1,79 @@
+// The options by which commands take keys.
+#pragma once
+
+#include "cli/passphrase.hpp"
+#include "edhs/keys.hpp"
+
+namespace edhs::cli {
+
+/// A key, and what to call it in messages: its path, say.
+struct NamedKey : KeyFile {
+    std::string name;
+};
+
+/// --key-format and --scheme. The groups below include it.
+class KeyReadingOptions {
+public:
+    void describe(Usage& usage);
+
+    /// What the flags say, without defaults.
+    [[nodiscard]] std::optional<Scheme> scheme() const;
+    [[nodiscard]] std::optional<KeyFormat> format() const;
+
+private:
+    Text format_, scheme_;
+};
+
+/// -p, -P, --key-format and --scheme.
+class PublicKeyOptions {
+public:
+    void describe(Usage& usage);
+
+    [[nodiscard]] bool given() const { return !files_.empty() || !texts_.empty(); }
+    [[nodiscard]] const KeyReadingOptions& reading() const { return reading_; }
+    /// The files that `load` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
+    [[nodiscard]] const Texts& paths() const { return files_; }
+
+    /// The key; none, or several, are an error.
+    [[nodiscard]] NamedKey load() const;
+    /// All of them; at least one.
+    [[nodiscard]] std::vector<NamedKey> load_all() const;
+
+private:
+    Texts files_, texts_;
+    KeyReadingOptions reading_;
+};
+
+/// -k, --key-env, --key-format, --scheme, --passphrase-file and --passphrase-env.
+class SecretKeyOptions {
+public:
+    /// The `key` commands take the file as a positional argument, and a public key will do for them.
+    enum class Role : std::uint8_t { signing, inspecting };
+
+    void describe(Usage& usage, Role role = Role::signing);
+
+    [[nodiscard]] bool given() const { return file_ || variable_; }
+    [[nodiscard]] const KeyReadingOptions& reading() const { return reading_; }
+    /// The files that `load` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
+    [[nodiscard]] Texts paths() const;
+    PassphraseOptions& passphrase() { return passphrase_; }
+
+    /// The key, with `secret_key` set. It warns of a file that others can read.
+    [[nodiscard]] NamedKey load();
+    /// For `Role::inspecting`: a key of either type. The caller sees to `refuse_if_unused`.
+    [[nodiscard]] NamedKey load_either();
+
+private:
+    template <class Parser>
+    NamedKey load_with(Parser parse);
+
+    Text file_, variable_, type_;
+    KeyReadingOptions reading_;
+    PassphraseOptions passphrase_;
+};
+
+/// For commands that know bare signatures alone: throws if `key` belongs to SSHSIG, minisign or signify,
+/// unless the user has `crossed_over` by giving `flag`, which is --format or --sig-format.
+void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag);
+
+}  // namespace edhs::cli

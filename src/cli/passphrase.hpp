@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "edhs/secret.hpp"
+
+namespace edhs::cli {
+
+/// Keeps the whole process out of core dumps, even those piped to a collector, and away from debuggers.
+void protect_process();
+
+/// A whole file or stdin, read straight into locked memory. It may have `limit` bytes, as a `what`.
+Secret read_secret_file(const std::string& path, std::size_t limit, std::string_view what);
+
+/// The value of the environment variable `name`, which `flag` named.
+Secret read_secret_variable(const std::string& name, std::string_view flag);
+
+/// --passphrase-file and --passphrase-env. Without either, the terminal is asked, if there is one.
+class PassphraseOptions {
+public:
+    void describe(Usage& usage);
+
+    /// The file, if one was named.
+    [[nodiscard]] Texts paths() const { return file_ ? Texts{*file_} : Texts{}; }
+
+    /// The passphrase of the key `name`.
+    Secret existing(const std::string& name);
+    /// One to encrypt a key with: never empty, and typed twice.
+    Secret fresh();
+
+    /// Throws if a flag was given and its passphrase was never needed; `why` says why not.
+    void refuse_if_unused(const std::string& why, const std::string& hint) const;
+
+private:
+    const std::optional<Secret>& from_flags();
+
+    Text file_, variable_;
+    std::optional<Secret> value_;
+};
+
+}  // namespace edhs::cli

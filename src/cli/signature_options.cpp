@@ -1,0 +1,71 @@
+#include "cli/signature_options.hpp"
+
+#include "base/input_file.hpp"
+#include "cli/console.hpp"
+
+namespace edhs::cli {
+namespace {
+
+Names signature_format_names(Formats formats) {
+    return formats == Formats::bare ? Names(kSignatureEncodingNames) : Names(kSignatureFormatNames);
+}
+
+}  // namespace
+
+void SignatureFormatOption::describe_output(Usage& usage, Formats formats) {
+    usage.add({.names = "--format",
+               .value = "NAME",
+               .help = formats == Formats::bare ? "Format of the signature written; hex by default"
+                                                : "Format of the signature; by default the key's own, or hex",
+               .target = &name_,
+               .choices = signature_format_names(formats)});
+}
+
+void SignatureFormatOption::describe_input(Usage& usage, Formats formats) {
+    usage.add({.names = "--sig-format",
+               .value = "NAME",
+               .help = "Format of the signature read, instead of detecting it",
+               .target = &name_,
+               .choices = signature_format_names(formats)});
+}
+
+std::optional<SignatureFormat> SignatureFormatOption::format() const {
+    if (!name_) return std::nullopt;
+    return parse_name<SignatureFormat>(kSignatureFormatNames, *name_, "signature format");
+}
+
+std::optional<SignatureEncoding> SignatureFormatOption::encoding() const {
+    if (!name_) return std::nullopt;
+    return parse_name<SignatureEncoding>(kSignatureEncodingNames, *name_, "format for a bare signature");
+}
+
+Bytes SignatureFormatOption::encode(ByteView signature, Scheme scheme) const {
+    return encode_signature(signature, scheme, encoding().value_or(SignatureEncoding::hex));
+}
+
+Bytes SignatureFormatOption::read(const std::string& path, Scheme scheme, bool allow_truncated) const {
+    InputFile file(path);
+    const Bytes text = file.read_all(kSignatureTextLimit, "signature");
+    return naming(file.name(), [&] { return parse_signature(text, scheme, {encoding(), allow_truncated}); });
+}
+
+void SignatureOptions::describe(Usage& usage, Formats formats) {
+    usage.add({"-s,--signature", "FILE", "Signature", &file_});
+    usage.add({"-S,--signature-text", "TEXT", "Signature, given inline", &text_});
+    format_.describe_input(usage, formats);
+}
+
+Bytes SignatureOptions::text(std::size_t limit) const {
+    if (!given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
+    if (file_ && text_) throw Error("-s and -S were both given", "give one of them");
+    return file_ ? InputFile(*file_).read_all(limit, "signature") : Bytes(text_->begin(), text_->end());
+}
+
+Bytes SignatureOptions::load(Scheme scheme, bool allow_truncated) const {
+    const Bytes saved = text();
+    return naming(name(), [&] {
+        return parse_signature(saved, scheme, {format_.encoding(), allow_truncated});
+    });
+}
+
+}  // namespace edhs::cli

@@ -1,0 +1,54 @@
+// The options by which commands take and write signatures.
+#pragma once
+
+#include "cli/command.hpp"
+#include "format/protocol.hpp"
+
+namespace edhs::cli {
+
+/// Which signature formats a command knows.
+enum class Formats : std::uint8_t { bare, all };
+
+/// --format or --sig-format.
+class SignatureFormatOption {
+public:
+    void describe_output(Usage& usage, Formats formats = Formats::bare);  ///< --format
+    void describe_input(Usage& usage, Formats formats = Formats::bare);   ///< --sig-format
+
+    [[nodiscard]] bool given() const { return name_.has_value(); }
+    [[nodiscard]] std::optional<SignatureFormat> format() const;
+    /// The same, for a format that is bare.
+    [[nodiscard]] std::optional<SignatureEncoding> encoding() const;
+
+    /// A bare signature as a whole file; one line of hex by default.
+    [[nodiscard]] Bytes encode(ByteView signature, Scheme scheme) const;
+    /// Reads a bare signature from the file `path`, or stdin for "-".
+    [[nodiscard]] Bytes read(const std::string& path, Scheme scheme, bool allow_truncated) const;
+
+private:
+    Text name_;
+};
+
+/// -s, -S and --sig-format.
+class SignatureOptions {
+public:
+    void describe(Usage& usage, Formats formats = Formats::bare);
+
+    [[nodiscard]] bool given() const { return file_ || text_; }
+    [[nodiscard]] const SignatureFormatOption& format() const { return format_; }
+    /// The file, if one was named, for `refuse_shared_stdin` and `refuse_to_overwrite`.
+    [[nodiscard]] Texts paths() const { return file_ ? Texts{*file_} : Texts{}; }
+    /// What to call it in messages.
+    [[nodiscard]] std::string name() const { return !file_ ? "-S" : *file_ == "-" ? "stdin" : *file_; }
+
+    /// The text as it was given, of at most `limit` bytes.
+    [[nodiscard]] Bytes text(std::size_t limit = kSignatureTextLimit) const;
+    /// The bare signature.
+    [[nodiscard]] Bytes load(Scheme scheme, bool allow_truncated) const;
+
+private:
+    Text file_, text_;
+    SignatureFormatOption format_;
+};
+
+}  // namespace edhs::cli

@@ -1,0 +1,174 @@
+// Keys with nothing around them, which only their length can identify.
+#include "format/encoding.hpp"
+#include "format/key_formats.hpp"
+#include "format/protocol.hpp"
+
+namespace edhs {
+namespace {
+
+/// A seed, a public key, or an Ed25519 seed and its public key.
+bool is_bare_key_size(std::size_t size) {
+    return size == 32 || size == 33 || size == 57 || size == 64 || size == 65;
+}
+
+bool is_sec1_point(ByteView bytes) {
+    if (bytes.size() != 33 && bytes.size() != 65) return false;
+    const char tag = text_of(bytes).front();
+    return declassified(bytes.size() == 33 ? in_range(tag, 2, 3) : is_char(tag, 4)) != 0;
+}
+
+/// A JSON array of numbers from 0 to 255. Not constant-time.
+template <class Buffer>
+std::optional<Buffer> decode_byte_array(std::string_view text) {
+    if (!take_prefix(text, "[")) return std::nullopt;
+    Buffer bytes;
+    bytes.reserve(64);
+    do {
+        text = trimmed_start(text);
+        unsigned value = 0;
+        std::size_t digits = 0;
+        for (; digits < 3 && digits < text.size() && in_range(text[digits], '0', '9') != 0; ++digits) {
+            value = 10 * value + static_cast<unsigned>(text[digits] - '0');
+        }
+        if (digits == 0 || value > 255) return std::nullopt;
+        bytes.push_back(static_cast<std::uint8_t>(value));
+        text = trimmed_start(text.substr(digits));
+    } while (take_prefix(text, ","));
+    if (!take_prefix(text, "]") || !text.empty()) return std::nullopt;
+    return bytes;
+}
+
+template <class Buffer>
+std::optional<Buffer> decode_key_text(std::string_view text, KeyFormat format) {
+    switch (format) {
+        case KeyFormat::hex: return decode_hex_text<Buffer>(text);
+        case KeyFormat::base58: return decode_base58<Buffer>(text);
+        case KeyFormat::solana: return decode_byte_array<Buffer>(text);
+        case KeyFormat::base64:
+        case KeyFormat::minisign:
+        case KeyFormat::signify: return decode_base64<Buffer>(text);
+        default: return std::nullopt;
+    }
+}
+
+KeyFile read_seed_or_public(ByteView bytes, KeyFormat format, const KeyRequest& request) {
+    const Scheme scheme =
+        request.options.scheme.value_or(bytes.size() == 57 ? Scheme::ed448 : Scheme::ed25519);
+    if (request.type == KeyType::public_key) {
+        return {.public_key = PublicKey(scheme, declassify(bytes)), .format = format};
+    }
+    if (request.takes_bare_seed) return secret_key_file(scheme, bytes, format);
+    throw Error(std::to_string(bytes.size()) + " bare bytes could be a secret seed or a public key",
+                request.type ? "if they are a seed, pass --key-format " + std::string(name(format))
+                             : "say which with --key-type secret or --key-type public");
+}
+
+KeyFile read_key_bytes(ByteView bytes, KeyFormat format, const KeyRequest& request) {
+    const std::string_view text = text_of(bytes);
+    if (has_prefix(text, "== ed25519v1-secret")) throw unsupported_key("a Tor expanded key, without a seed");
+    if (has_prefix(text, "== ed25519v1-public")) {
+        throw Error("this is a Tor public key file", "its last 32 bytes are the key: see 'tail -c 32'");
+    }
+    if (bytes.size() == 32 || bytes.size() == 57) return read_seed_or_public(bytes, format, request);
+    if (is_sec1_point(bytes)) {
+        request.accept(KeyType::public_key);
+        return {.public_key = PublicKey(Scheme::p256, declassify(bytes)), .format = format};
+    }
+    if (bytes.size() == 64) {
+        KeyFile key = secret_key_file(Scheme::ed25519, bytes.first(32), format);
+        if (request.type != KeyType::public_key) check_public_half(key, bytes.last(32));
+        if (same_bytes(key.public_key.bytes(), bytes.last(32))) {
+            request.accept(KeyType::secret_key);
+            return key;
+        }
+    } else if (bytes.size() > 40 && has_prefix(text, "0") && !is_bare_key_size(bytes.size())) {
+        KeyFile key = read_der_key(bytes, request);  // PEM's body without its BEGIN and END lines, say.
+        if (request.options.format && protocol_of(format) == Protocol::bare) key.format = format;
+        return key;
+    }
+
+    const bool newline = format == KeyFormat::raw && text.size() == 33 && has_prefix(text.substr(32), "\n");
+    throw Error("read as " + std::string(name(format)) + ", the key has " + std::to_string(bytes.size()) +
+                    " bytes, which is the wrong length",
+                newline ? "raw bytes are never trimmed: remove the final newline"
+                : request.type == KeyType::public_key
+                    ? "a public key has 32 bytes (Ed25519), 57 (Ed448), or 33 or 65 in SEC 1's form (P-256)"
+                    : "a seed has 32 bytes (57 for Ed448), and a seed with its public key has 64");
+}
+
+[[noreturn]] void refuse_key_text(std::string_view text, std::optional<KeyFormat> format) {
+    if (has_prefix(text, "ED25519-V3:")) throw unsupported_key("a Tor expanded key, without a seed");
+    if (has_prefix(text, "AGE-SECRET-KEY-")) throw unsupported_key("an X25519 key of age's, for encryption");
+    const std::string mistake = hex_mistake(text);
+    if (!mistake.empty() && format.value_or(KeyFormat::hex) == KeyFormat::hex) {
+        throw Error(mistake, "copy the key again");
+    }
+    if (!format)
+        throw Error("this is not a key in any format that edhs reads", "check that it is the right file");
+    throw Error("the key is not in " + std::string(name(*format)) + " format",
+                "leave out --key-format, or name the right one");
+}
+
+template <class Buffer>
+KeyFile read_undeclared_text(std::string_view text, const KeyRequest& request) {
+    for (const KeyFormat format : {KeyFormat::solana, KeyFormat::hex}) {
+        if (const auto bytes = decode_key_text<Buffer>(text, format))
+            return read_key_bytes(*bytes, format, request);
+    }
+    // Base58's digits are all base64's too. It is tried only at the lengths that its keys have.
+    const auto base64 = decode_base64<Buffer>(text);
+    const bool base64_fits =
+        base64 && (base64->size() == 32 || base64->size() == 64 || is_sec1_point(*base64));
+    const bool base58_length =
+        (text.size() >= 32 && text.size() <= 44) || (text.size() >= 84 && text.size() <= 88);
+    const auto base58 = base58_length ? decode_base58<Buffer>(text) : std::nullopt;
+    if (base58 && (base58->size() == 32 || base58->size() == 64)) {
+        const bool ruled_out =
+            base64 && is_sec1_point(*base64) &&
+            (request.type == KeyType::secret_key || request.options.scheme == Scheme::ed25519);
+        if (!base64_fits || ruled_out) return read_key_bytes(*base58, KeyFormat::base58, request);
+        throw Error("the key could be base58 or base64, which give different keys",
+                    "say which with --key-format base58 or --key-format base64");
+    }
+    if (!base64 || (!base64_fits && !hex_mistake(text).empty())) refuse_key_text(text, std::nullopt);
+    if (has_prefix(text, "AGE-SECRET-KEY-")) refuse_key_text(text, std::nullopt);
+    return read_key_bytes(*base64, KeyFormat::base64, request);
+}
+
+}  // namespace
+
+template <class Buffer>
+KeyFile read_bare_key(ByteView saved, std::string_view text, const KeyRequest& request) {
+    const std::optional<KeyFormat> format = request.options.format;
+    if (format == KeyFormat::raw || (!format && !is_plain_text(text))) {
+        return read_key_bytes(saved, KeyFormat::raw, request);
+    }
+    if (!format) return read_undeclared_text<Buffer>(text, request);
+    const std::optional<Buffer> bytes = decode_key_text<Buffer>(text, *format);
+    if (!bytes) refuse_key_text(text, format);
+    return read_key_bytes(*bytes, *format, request);
+}
+template KeyFile read_bare_key<Bytes>(ByteView, std::string_view, const KeyRequest&);
+template KeyFile read_bare_key<Secret>(ByteView, std::string_view, const KeyRequest&);
+
+template <class Buffer>
+Buffer write_bare_key(ByteView bytes, KeyFormat format) {
+    if (format == KeyFormat::hex) return as_line(encode_hex<Buffer>(bytes));
+    if (format == KeyFormat::base64) return as_line(encode_base64<Buffer>(bytes));
+    if (format == KeyFormat::base58) return as_line(encode_base58<Buffer>(bytes));
+    if (format == KeyFormat::raw) return joined<Buffer>({bytes});
+    Buffer array;
+    array.reserve(4 * bytes.size() + 2);
+    for (const unsigned byte : bytes) {
+        array.push_back(array.empty() ? '[' : ',');
+        for (const unsigned unit : {100U, 10U, 1U}) {
+            if (byte >= unit || unit == 1) array.push_back(static_cast<std::uint8_t>('0' + byte / unit % 10));
+        }
+    }
+    append(array, "]\n");
+    return array;
+}
+template Bytes write_bare_key(ByteView, KeyFormat);
+template Secret write_bare_key(ByteView, KeyFormat);
+
+}  // namespace edhs

@@ -1,0 +1,70 @@
+// Each key format's reader and writer, behind edhs/keys.hpp. Readers take UTF-8 text or decoded bytes.
+#pragma once
+
+#include "edhs/keys.hpp"
+#include "format/scan.hpp"
+
+namespace edhs {
+
+/// What the caller of a reader wants.
+struct KeyRequest {
+    const KeyReadOptions& options;
+    std::optional<KeyType> type;  ///< Empty for either.
+    bool takes_bare_seed;
+
+    /// Throws unless a key of the type `found` will do. Readers call it before they do any work on a secret.
+    void accept(KeyType found) const;
+    [[nodiscard]] Secret passphrase() const;
+};
+
+KeyFile secret_key_file(Scheme scheme, ByteView seed, KeyFormat format);
+/// Throws unless the public half that was stored with a secret key is the one that the seed gives.
+void check_public_half(const KeyFile& key, ByteView stored);
+
+/// The error for a key that is `what`: "an RSA key", say.
+Error unsupported_key(const std::string& what);
+Error wrong_passphrase();
+/// Throws if a file asks for more than `limit` of `what` from a key derivation function.
+void check_kdf_cost(std::uint64_t cost, std::uint64_t limit, const char* what);
+
+// pkix.cpp: PKCS#8, SEC 1, SubjectPublicKeyInfo and X.509, told apart by their structure.
+KeyFile read_der_key(ByteView der, const KeyRequest& request);
+Bytes write_spki(const PublicKey& key);
+Secret write_pkcs8(const SecretKey& key);
+
+// pkix_libcrypto.cpp
+Bytes spki_of_certificate(ByteView der);
+Secret decrypt_pkcs8(ByteView der, const KeyRequest& request);
+Secret encrypt_pkcs8(ByteView der, ByteView passphrase);
+
+// bare_key.cpp: hex, base64, base58, Solana's arrays and raw bytes. `Buffer` holds the decoded bytes.
+template <class Buffer>
+KeyFile read_bare_key(ByteView saved, std::string_view text, const KeyRequest& request);
+template <class Buffer>
+Buffer write_bare_key(ByteView bytes, KeyFormat format);
+
+// openssh_key.cpp
+bool looks_like_openssh_line(std::string_view text);
+KeyFile read_openssh_line(std::string_view text, const KeyRequest& request);
+KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request);
+PublicKey read_ssh_blob(ByteView blob);
+Bytes write_ssh_blob(const PublicKey& key);
+Bytes write_openssh_line(const KeyFile& key);
+Secret write_openssh_secret(const KeyFile& key, ByteView passphrase);
+
+// minisign_key.cpp: minisign and signify, whose public keys differ in their comments alone.
+KeyFile read_commented_key(std::string_view text, const KeyRequest& request);
+KeyFile read_minisign_bytes(ByteView bytes, const KeyRequest& request);
+Bytes write_commented_public(const KeyFile& key, KeyFormat format);
+Secret write_minisign_secret(const KeyFile& key, ByteView passphrase);
+Secret write_signify_secret(const KeyFile& key, ByteView passphrase);
+KeyId id_of(const KeyFile& key);
+/// As minisign shows it.
+std::string id_text(const KeyId& id);
+
+// jwk.cpp
+KeyFile read_jwk(std::string_view text, const KeyRequest& request);
+/// `seed` is empty for a public key.
+Secret write_jwk(const PublicKey& key, ByteView seed);
+
+}  // namespace edhs

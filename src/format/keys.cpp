@@ -1,0 +1,136 @@
+// Tells which format a key is in, and hands it to that format's reader or writer.
+#include "edhs/keys.hpp"
+
+#include "format/armor.hpp"
+#include "format/key_formats.hpp"
+#include "format/protocol.hpp"
+#include "sign/schemes.hpp"
+
+namespace edhs {
+namespace {
+
+/// The one key among the blocks of a file, which may also hold curve parameters, a key's own certificate, or
+/// the chain that follows a certificate.
+Armored choose_block(std::string_view text, const KeyRequest& request) {
+    std::optional<Armored> secret, open, other;
+    while (const std::optional<Armored> block = take_armored(text)) {
+        const bool is_secret = block->label.ends_with("PRIVATE KEY");
+        if (is_secret || block->label.ends_with("PUBLIC KEY")) {
+            std::optional<Armored>& slot = is_secret ? secret : open;
+            if (slot) throw Error("the file holds more than one key", "keep each key in a file of its own");
+            slot = block;
+        } else if (block->label == "CERTIFICATE") {
+            if (!open) open = block;
+        } else {
+            other = block;
+        }
+    }
+    if (open && (!secret || request.type == KeyType::public_key)) return *open;
+    if (secret) return *secret;
+    if (!other) throw Error("there is no BEGIN line", "leave out --key-format, or name the right one");
+    throw Error("the file holds " + quoted_text(other->label) + ", not a key", "check the file's name");
+}
+
+KeyFile read_armored_key(std::string_view text, const KeyRequest& request) {
+    const Armored block = choose_block(text, request);
+    if (block.label.starts_with("RSA ")) throw unsupported_key("an RSA key");
+    if (block.label.starts_with("DSA ")) throw unsupported_key("a DSA key");
+    if (block.label.starts_with("PGP ")) throw unsupported_key("an OpenPGP key");
+    if (has_marker(block.body, "Proc-Type:")) {
+        throw Error("the key is encrypted in OpenSSL's old way, which edhs does not read",
+                    "convert it with 'openssl pkcs8 -topk8'");
+    }
+    const auto bytes = block.decode<Secret>();
+    KeyFile key = read_der_key(bytes, request);
+    key.format = KeyFormat::pem;
+    return key;
+}
+
+template <class Buffer>
+KeyFile read_any_key(ByteView saved, const KeyRequest& request) {
+    const std::optional<KeyFormat> format = request.options.format;
+    if (format == KeyFormat::der) return read_der_key(saved, request);
+    if (format == KeyFormat::raw) return read_bare_key<Buffer>(saved, {}, request);
+
+    const auto utf8 = as_utf8<Buffer>(saved);
+    const std::string_view text = trimmed(text_of(utf8));
+    if (text.empty()) throw Error("the key is empty", "check the command or the variable that it came from");
+    if (has_marker(text, kArmorBegin)) return read_armored_key(text, request);
+    return read_bare_key<Buffer>(saved, text, request);
+}
+
+template <class Buffer>
+KeyFile read_key(ByteView saved, const KeyRequest& request) {
+    if (saved.size() > kKeyTextLimit) {
+        throw Error("the limit for a key is " + std::to_string(kKeyTextLimit) + " bytes");
+    }
+    KeyFile key = read_any_key<Buffer>(saved, request);
+    if (const auto format = request.options.format; format && format != key.format) {
+        throw Error(
+            "the key's format is " + std::string(name(key.format)) + ", not " + std::string(name(*format)),
+            "leave out --key-format");
+    }
+    if (const auto scheme = request.options.scheme; scheme && scheme != key.public_key.scheme()) {
+        throw Error("the key's scheme is " + std::string(name(key.public_key.scheme())) + ", not " +
+                        std::string(name(*scheme)),
+                    "leave out --scheme, or use another key");
+    }
+    return key;
+}
+
+void check_format_holds(const KeyFile& key, KeyFormat format) {
+    const Scheme scheme = key.public_key.scheme();
+    if (scheme == Scheme::ed25519) return;
+    if (protocol_of(format) != Protocol::bare || format == KeyFormat::base58 || format == KeyFormat::solana) {
+        throw Error("the format " + std::string(name(format)) + " is for ed25519 keys, not " +
+                        std::string(name(scheme)),
+                    "use pem, der, jwk, hex, base64 or raw");
+    }
+}
+
+}  // namespace
+
+std::string_view name(KeyFormat format) noexcept { return kKeyFormatNames[static_cast<std::size_t>(format)]; }
+
+KeyFile parse_public_key(ByteView text, const KeyReadOptions& options) {
+    return read_key<Bytes>(text, {options, KeyType::public_key, false});
+}
+
+KeyFile parse_secret_key(ByteView text, const KeyReadOptions& options) {
+    return read_key<Secret>(text, {options, KeyType::secret_key, options.format.has_value()});
+}
+
+KeyFile parse_key(ByteView text, std::optional<KeyType> type, const KeyReadOptions& options) {
+    return read_key<Secret>(text, {options, type, type == KeyType::secret_key});
+}
+
+Bytes encode_public_key(const KeyFile& key, KeyFormat format) {
+    check_format_holds(key, format);
+    switch (format) {
+        case KeyFormat::pem: return armor<Bytes>("PUBLIC KEY", write_spki(key.public_key), 64);
+        case KeyFormat::der: return write_spki(key.public_key);
+        default: return write_bare_key<Bytes>(key.public_key.bytes(), format);
+    }
+}
+
+Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphrase) {
+    if (!key.secret_key) throw Error("this is a public key, and has no secret to write");
+    check_format_holds(key, format);
+    const SecretKey& secret = *key.secret_key;
+    if (format == KeyFormat::pem || format == KeyFormat::der) {
+        Secret der = write_pkcs8(secret);
+        if (!passphrase.empty()) der = encrypt_pkcs8(der, passphrase);
+        if (format == KeyFormat::der) return der;
+        return armor<Secret>(passphrase.empty() ? "PRIVATE KEY" : "ENCRYPTED PRIVATE KEY", der, 64);
+    }
+    if (!passphrase.empty()) {
+        throw Error("a key in " + std::string(name(format)) + " format cannot be encrypted",
+                    "use pem, der, openssh, minisign or signify");
+    }
+    if (format == KeyFormat::base58 || format == KeyFormat::solana) {
+        return write_bare_key<Secret>(joined<Secret>({secret.seed(), secret.public_key().bytes()}), format);
+    }
+    return write_bare_key<Secret>(secret.seed(), format);
+}
+
+}  // namespace edhs

@@ -1,0 +1,98 @@
+#include <openssl/core_names.h>
+#include <openssl/ec.h>
+#include <openssl/evp.h>
+
+#include "base/hash.hpp"
+#include "sign/libcrypto.hpp"
+#include "sign/schemes.hpp"
+
+namespace edhs {
+namespace {
+
+auto p256_group() { return owned(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free); }
+
+auto secret_number() {
+    auto number = owned(BN_secure_new(), BN_clear_free);
+    BN_set_flags(number.get(), BN_FLG_CONSTTIME);
+    return number;
+}
+
+PublicKey encode_p256_point(const EC_GROUP* group, const EC_POINT* point) {
+    std::array<std::uint8_t, 65> bytes;
+    require_libcrypto(EC_POINT_point2oct(group, point, POINT_CONVERSION_UNCOMPRESSED, bytes.data(),
+                                         bytes.size(), nullptr) == bytes.size(),
+                      "encode a P-256 key");
+    return {Scheme::p256, bytes};
+}
+
+auto p256_key(ByteView seed) {
+    Secret little_endian(seed.rbegin(), seed.rend());
+    char curve[] = SN_X9_62_prime256v1;
+    OSSL_PARAM parameters[] = {
+        OSSL_PARAM_construct_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, curve, 0),
+        OSSL_PARAM_construct_BN(OSSL_PKEY_PARAM_PRIV_KEY, little_endian.data(), little_endian.size()),
+        OSSL_PARAM_construct_end()};
+    const auto context = owned(EVP_PKEY_CTX_new_from_name(nullptr, "EC", nullptr), EVP_PKEY_CTX_free);
+    EVP_PKEY* key = nullptr;
+    if (EVP_PKEY_fromdata_init(context.get()) == 1) {
+        EVP_PKEY_fromdata(context.get(), &key, EVP_PKEY_KEYPAIR, parameters);
+    }
+    return owned(key, EVP_PKEY_free, "load a P-256 key");
+}
+
+}  // namespace
+
+Secret generate_p256() {
+    const auto group = p256_group();
+    const auto scalar = secret_number();
+    do {
+        require_libcrypto(BN_priv_rand_range(scalar.get(), EC_GROUP_get0_order(group.get())) == 1,
+                          "generate a P-256 key");
+    } while (BN_is_zero(scalar.get()) != 0);
+    Secret seed(32);
+    BN_bn2binpad(scalar.get(), seed.data(), 32);
+    return seed;
+}
+
+PublicKey derive_p256(ByteView seed) {
+    const auto group = p256_group();
+    const auto scalar = secret_number();
+    require_libcrypto(BN_bin2bn(seed.data(), 32, scalar.get()) != nullptr, "load a P-256 key");
+    if (BN_is_zero(scalar.get()) != 0 || BN_cmp(scalar.get(), EC_GROUP_get0_order(group.get())) >= 0) {
+        throw Error("the secret P-256 key is zero, or not below the group's order");
+    }
+    const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
+    require_libcrypto(EC_POINT_mul(group.get(), point.get(), scalar.get(), nullptr, nullptr, nullptr) == 1,
+                      "derive a P-256 key");
+    return encode_p256_point(group.get(), point.get());
+}
+
+Bytes sign_p256(const SecretKey& key, Message message) {
+    const Sha256::Digest digest = Sha256::of(message);
+    const auto secret = p256_key(key.seed());
+    const auto signer = owned(EVP_PKEY_CTX_new(secret.get(), nullptr), EVP_PKEY_CTX_free);
+    std::array<std::uint8_t, 72> der;
+    std::size_t size = der.size();
+    require_libcrypto(EVP_PKEY_sign_init(signer.get()) == 1 &&
+                          EVP_PKEY_sign(signer.get(), der.data(), &size, digest.data(), digest.size()) == 1,
+                      "sign with P-256");
+
+    const std::uint8_t* start = der.data();
+    const auto pair = owned(d2i_ECDSA_SIG(nullptr, &start, static_cast<long>(size)), ECDSA_SIG_free);
+    Bytes signature(64);
+    BN_bn2binpad(ECDSA_SIG_get0_r(pair.get()), signature.data(), 32);
+    BN_bn2binpad(ECDSA_SIG_get0_s(pair.get()), signature.data() + 32, 32);
+    return signature;
+}
+
+PublicKey uncompressed(const PublicKey& key) {
+    const ByteView bytes = key.bytes();
+    if (key.scheme() != Scheme::p256 || bytes.size() == 65) return key;
+    const auto group = p256_group();
+    const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
+    require_libcrypto(EC_POINT_oct2point(group.get(), point.get(), bytes.data(), bytes.size(), nullptr) == 1,
+                      "decode the P-256 key");
+    return encode_p256_point(group.get(), point.get());
+}
+
+}  // namespace edhs
