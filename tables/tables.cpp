@@ -15,4 +15,7 @@
 
 EDHS_EMBED(ed25519_odd);
 EDHS_EMBED(ed25519_comb);
+EDHS_EMBED(search_filter);
+EDHS_EMBED(search_index);
+EDHS_EMBED(search_offsets);
 EDHS_EMBED(ed448_odd);

@@ -39,19 +39,19 @@ public:
     /// at most, and is kept for later searches.
     explicit SearchTable(std::size_t memory_limit = kDefaultMemoryLimit);
 
-    /// Maps a file that `build_file` wrote, and checks its header. The entries are checked before a search
-    /// reports that it found nothing in them. Throws `Error` if the file is no table or is damaged.
-    [[nodiscard]] static SearchTable open(const std::string& path);
+    /// The same, starting from a file that `build_file` wrote. The file is mapped, does not count towards the
+    /// limit, and must not be changed in place while in use. Throws `Error` if it is no table or is damaged.
+    [[nodiscard]] static SearchTable open(const std::string& path,
+                                          std::size_t memory_limit = kDefaultMemoryLimit);
 
-    /// Writes a table of 2^entries_log2 entries, whole or not at all.
+    /// Writes a table of 2^entries_log2 entries, at four bytes each, whole or not at all.
     static void build_file(const std::string& path, unsigned entries_log2, unsigned threads = 1,
                            const ProgressCallback& progress = {});
 
-    /// Throws `Error` if the table is a file and is damaged.
-    void check() const;
-
-    /// The size of the table now; 0 while it is empty.
-    [[nodiscard]] unsigned entries_log2() const;
+    /// Goes beyond the checksum: computes the table again, and throws `Error` if the file differs. Returns
+    /// its `entries_log2`.
+    static unsigned check_file(const std::string& path, unsigned threads = 1,
+                               const ProgressCallback& progress = {});
 
     class State;
 
@@ -84,7 +84,7 @@ struct Recovery {
 };
 
 /// Verifies what `truncate` wrote, by finding the dropped bits. Throws `Error` for a wrong length, a depth
-/// past `max_bits` or the scheme's limit, options that the scheme lacks, or a damaged table.
+/// past `max_bits` or the scheme's limit, or options that the scheme lacks.
 [[nodiscard]] Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
                                   const UntruncateOptions& options = {});
 

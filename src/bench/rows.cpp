@@ -13,6 +13,7 @@ namespace edhs::bench {
 // Each is defined in the file of its name.
 void add_halving_rows(Rows& rows);
 void add_inversion_rows(Rows& rows);
+void add_truncation_rows(Rows& rows);
 
 Rows all_rows() {
     Rows rows;
@@ -30,6 +31,7 @@ Rows all_rows() {
     // Batches.
 
     // Truncation.
+    add_truncation_rows(rows);
 
     return rows;
 }

@@ -10,6 +10,8 @@ std::unique_ptr<Command> make_sign();
 // Lists and payloads.
 
 // Truncation.
+std::unique_ptr<Command> make_tables_build();
+std::unique_ptr<Command> make_tables_check();
 
 // The accelerator.
 
@@ -25,6 +27,8 @@ Commands all_commands() {
     // Lists and payloads.
 
     // Truncation.
+    commands.push_back(make_tables_build());
+    commands.push_back(make_tables_check());
 
     // The accelerator.
 

@@ -13,6 +13,9 @@ inline constexpr U256 kOrder{
 /// p − n. Below it, r stands for two x coordinates: r and r + n.
 inline constexpr U256 kLeastUnambiguousR{{0x0c46353d039cdaae, 0x4319055358e8617b, 0, 0}};
 
+/// Whether a signature may have `x` as its r or s.
+inline bool is_in_range(const U256& x) { return !x.is_zero() && x < kOrder; }
+
 /// From and to 32 big-endian bytes.
 inline U256 load_big_endian(const std::uint8_t* bytes) {
     std::uint8_t reversed[32];

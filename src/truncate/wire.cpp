@@ -3,6 +3,7 @@
 #include "base/domain.hpp"
 #include "scalar/ed25519_scalar.hpp"
 #include "scalar/p256_scalar.hpp"
+#include "truncate/fold.hpp"
 
 namespace edhs {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 void prepare_p256(Bytes& signature) {
     const U256 r = p256::load_big_endian(signature.data());
     U256 s = p256::load_big_endian(signature.data() + 32);
-    if (r.is_zero() || s.is_zero() || r >= p256::kOrder || s >= p256::kOrder) {
+    if (!p256::is_in_range(r) || !p256::is_in_range(s)) {
         throw Error("this is no P-256 signature: r or s is out of range", "check the scheme and the format");
     }
     if (r < p256::kLeastUnambiguousR) {
@@ -25,7 +26,9 @@ void prepare_ed25519(Bytes& signature, unsigned bits, bool fold) {
     if (s >= ed25519::kOrder) {
         throw Error("this is no Ed25519 signature: S is out of range", "check the scheme and the format");
     }
-    if (fold && bits != 0) throw Error("folding is not available");
+    if (!fold || bits == 0) return;
+    const auto g = static_cast<unsigned>(s.bits_at(256 - bits) % (1U << ed25519::kFoldedBits));
+    ed25519::fold(U256::load(signature.data()), g).store(signature.data());
 }
 
 }  // namespace

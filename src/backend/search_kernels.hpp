@@ -1,0 +1,28 @@
+// The arithmetic of the truncation search, as each instruction set provides it. All of it is variable-time.
+#pragma once
+
+#include "backend/dispatch.hpp"
+#include "curve/ed25519_points.hpp"
+#include "curve/walk_types.hpp"
+
+namespace edhs {
+
+struct SearchKernels {
+    /// See curve/curve25519.hpp and curve/walks.hpp. The keys are the same on every instruction set.
+    void (*ed25519_progression)(const ed25519::Extended& first, const ed25519::Extended& step,
+                                std::size_t count, AffinePoint* out);
+    RowWalk ed25519_walk;
+    bool (*ed25519_walk_x_only)(const AffinePoint* first, const U256& stride_x, std::size_t count,
+                                WalkBuffer& buffer);
+
+    /// See curve/p256.hpp. The keys differ between instruction sets.
+    AffinePoint (*p256_lift)(const U256& x, bool odd);
+    AffinePoint (*p256_combine)(const U256& a, const AffinePoint& p, const U256& b, const AffinePoint& q);
+    void (*p256_progression)(const AffinePoint& first, const AffinePoint& step, std::size_t count,
+                             AffinePoint* out);
+    RowWalk p256_walk;
+
+    static const SearchKernels portable, adx, avx2, ifma;
+};
+
+}  // namespace edhs

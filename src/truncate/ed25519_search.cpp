@@ -1,0 +1,183 @@
+// Write S = s0 + 2^251 + δ, where s0 is the n known bits; then δ is a multiple of 2^n, and |δ| ≤ 2^251. With
+// D = (s0 + 2^251)·B − R − h·A, the signature can be valid only if 8·(D + δ·B) is the identity.
+//
+// A table (table.hpp) holds the multiples of 8B that are a gap g apart, over the whole range of δ. So it is
+// enough to walk over 8·(D + a·B) for one multiple a of 2^n in each class modulo g, with |a| < g: when the
+// point is ±U_j, δ is a ∓ j·g. Only the compiled-in table can tell j. A hit in a larger one shows that δ − a
+// is a multiple of that table's gap, which is the same problem again, and a short one for the compiled-in
+// table.
+#include "truncate/ed25519_search.hpp"
+
+#include <algorithm>
+
+#include "backend/ed25519_kernels.hpp"
+#include "backend/search_kernels.hpp"
+#include "curve/ed25519_base.hpp"
+#include "curve/ed25519_ops.hpp"
+#include "scalar/ed25519_scalar.hpp"
+#include "tables/search_table.hpp"
+#include "truncate/ed25519_steps.hpp"
+#include "truncate/grid.hpp"
+#include "verify/policy.hpp"
+
+namespace edhs::ed25519 {
+namespace {
+
+constexpr Units kBuiltInGap = kHalfRange >> tables::kSearchEntriesLog2;
+
+/// Up to this many steps in the compiled-in table, no other table could repay its set-up.
+constexpr Units kShortWalk = 1 << 12;
+
+Filter built_in_filter() { return Filter({edhs_table_search_filter, tables::kSearchFilterWords}); }
+
+class Search {
+public:
+    /// `difference` is D, and `middle` is s0 + 2^251.
+    Search(const Extended& difference, const U256& middle, const KnownBits& known, Policy policy)
+        : difference_(difference), middle_(middle), known_(known), policy_(policy) {}
+
+    /// Finds S if δ − origin is a multiple of `unit`, a power of two up to the table's gap.
+    [[nodiscard]] std::optional<U256> in_built_in_table(Units origin, Units unit, Effort& effort) const {
+        if (unit == kBuiltInGap) {
+            AffinePoint point;
+            fill_steps(difference_, origin, 0, {&point, 1});
+            return look_up(origin, point);
+        }
+        const std::size_t width = width_for(kBuiltInGap, unit);
+        const auto* offsets = reinterpret_cast<const AffinePoint*>(edhs_table_search_offsets);
+        const auto resolve = [&](Units a, Word key) { return look_up_index(a, key); };
+        return walk(origin, unit, kBuiltInGap, {offsets + (width - kMinRowWidth), width}, built_in_filter(),
+                    effort, resolve);
+    }
+
+    [[nodiscard]] std::optional<U256> in_table(const Table& table, Units unit, Effort& effort) const {
+        const Units gap = kHalfRange >> table.entries_log2;
+        AffinePoint room[kMaxRowWidth];
+        const std::span offsets(room, width_for(gap, unit));
+        const Units half = half_step(gap, offsets.size());
+        fill_steps(kIdentity, half, 2 * half, offsets);
+        return walk(0, unit, gap, offsets, table.filter, effort, [&](Units a, Word) {
+            Effort on_this_thread;
+            return in_built_in_table(a, gap, on_this_thread);
+        });
+    }
+
+    [[nodiscard]] std::optional<U256> by_x_only_steps(Units unit) const {
+        const Units count = std::min(kBuiltInGap / unit, static_cast<Units>(kMaxXOnlyKeys));
+        Effort effort;
+        if (count < static_cast<Units>(2 * kStrands)) return in_built_in_table(0, unit, effort);
+
+        const Filter filter = built_in_filter();
+        const std::unique_ptr<WalkBuffer> buffer = make_walk_buffer(filter);
+        AffinePoint stride, seeds[2 * kStrands];
+        fill_steps(kIdentity, static_cast<Units>(kStrands) * unit, 0, {&stride, 1});
+        for (Units first = 0; first < kBuiltInGap; first += count * unit) {
+            fill_steps(difference_, first, unit, seeds);
+            if (std::ranges::any_of(seeds, &AffinePoint::is_infinity) ||
+                !active_kernels<SearchKernels>().ed25519_walk_x_only(
+                    seeds, stride.x, static_cast<std::size_t>(count), *buffer)) {
+                return in_built_in_table(0, unit, effort);  // It knows what to make of the point at infinity.
+            }
+            for (Units i = 0; i < count; ++i) {
+                if (!filter.may_hold(buffer->keys[i])) continue;
+                if (const std::optional<U256> s = look_up_index(first + i * unit, buffer->keys[i])) return s;
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    /// A row that is too wide for the unit visits more points than it needs to, which does no harm.
+    static std::size_t width_for(Units gap, Units unit) {
+        return std::clamp(static_cast<std::size_t>(gap / unit / 2), kMinRowWidth, kMaxRowWidth);
+    }
+
+    static Units half_step(Units gap, std::size_t width) { return gap / static_cast<Units>(4 * width); }
+
+    /// Each row spans one gap evenly, whatever the unit, and the next row lies one unit further on.
+    template <class Resolver>
+    std::optional<U256> walk(Units origin, Units unit, Units gap, std::span<const AffinePoint> offsets,
+                             const Filter& filter, Effort& effort, const Resolver& resolve) const {
+        const Units half = half_step(gap, offsets.size());
+        const auto amount_at = [&](GridPlace place) {
+            return origin + static_cast<Units>(place.row) * unit + (place.k + 1) * half;
+        };
+        const auto centres = [&](std::uint64_t first, std::span<AffinePoint> out) {
+            fill_steps(difference_, amount_at({first, 0}), unit, out);
+        };
+        const auto rows = static_cast<std::uint64_t>(std::max<Units>(2 * half / unit, 1));
+        return search_grid({active_kernels<SearchKernels>().ed25519_walk, offsets, rows, centres}, filter,
+                           effort, [&](GridPlace place, std::optional<Word> key) {
+                               return key ? resolve(amount_at(place), *key) : confirm(amount_at(place));
+                           });
+    }
+
+    [[nodiscard]] std::optional<U256> look_up(Units a, const AffinePoint& point) const {
+        return point.is_infinity() ? confirm(a) : look_up_index(a, point.x.w[0]);
+    }
+
+    /// Tries each j that the compiled-in index has for the key of the point at `a`.
+    [[nodiscard]] std::optional<U256> look_up_index(Units a, Word key) const {
+        using namespace tables;
+        for (std::uint32_t slot = search_home(key); edhs_table_search_index[slot] != 0;
+             slot = (slot + 1) % kSearchSlots) {
+            const std::uint32_t entry = edhs_table_search_index[slot];
+            if (entry >> kSearchEntriesLog2 != search_tag(key)) continue;
+            const Units distance = (entry % (1U << kSearchEntriesLog2) + Units{1}) * kBuiltInGap;
+            for (const Units delta : {a - distance, a + distance}) {
+                if (const std::optional<U256> s = confirm(delta)) return s;
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// The only way to an answer. D + δ·B is exactly S·B − R − h·A, so this is the policy's own equation.
+    [[nodiscard]] std::optional<U256> confirm(Units delta) const {
+        if (delta < -kHalfRange || delta > kHalfRange) return std::nullopt;
+        const U256 s = middle_ + U256{{0, 0, 0, static_cast<Word>(delta)}};
+        if (s >= kOrder || !known_.agree_with(s)) return std::nullopt;
+        return equation_holds(policy_, shifted(difference_, delta)) ? std::optional(s) : std::nullopt;
+    }
+
+    const Extended& difference_;
+    U256 middle_;
+    const KnownBits& known_;
+    Policy policy_;
+};
+
+}  // namespace
+
+Solution search(const Claim& claim, const KnownBits& known, Policy policy, SearchTable::State& tables,
+                Effort& effort, Stepping stepping) {
+    const Verdict screened = screen({claim.key, claim.r, known.value(), claim.h}, policy);
+    if (screened != Verdict::valid) return {screened};
+
+    const Kernels& kernels = active_kernels<Kernels>();
+    const U256 encodings[] = {claim.key, claim.r};
+    Affine points[2];
+    bool on_curve[2];
+    kernels.decode(std::span(encodings), points, on_curve);
+    if (!on_curve[0]) return {Verdict::key_not_on_curve};
+    if (!on_curve[1]) return {Verdict::r_not_on_curve};
+
+    // One look-up finds all the bits from the gap up, so those that are known among them wait for `confirm`.
+    const unsigned n = std::min(known.count(), 251 - tables::kSearchEntriesLog2);
+    const Units unit = Units{1} << (n - kUnitLog2);
+    const U256 middle = KnownBits(known.value(), n).value() + (U256{{1}} << 251);
+    const BaseTerms base = split_base_terms(middle);
+    const Term key_term{&points[0], claim.h, true};
+    const Extended difference = add(kernels.straus({&key_term, 1}, std::span(base.halves)), points[1], true);
+
+    const Search search(difference, middle, known, policy);
+    std::optional<U256> s;
+    if (stepping == Stepping::x_only) {
+        s = search.by_x_only_steps(unit);
+    } else {
+        const std::optional<Table> table =
+            kBuiltInGap / unit > kShortWalk ? tables.table_for(251 - n, effort) : std::nullopt;
+        s = table ? search.in_table(*table, unit, effort) : search.in_built_in_table(0, unit, effort);
+    }
+    return s ? Solution{Verdict::valid, *s} : Solution{Verdict::mismatch};
+}
+
+}  // namespace edhs::ed25519

@@ -1,0 +1,33 @@
+// Sharing long work between threads, and saying how far it has come.
+#pragma once
+
+#include "edhs/truncate.hpp"
+
+namespace edhs {
+
+class Effort {
+public:
+    /// One thread, and no reports.
+    Effort() = default;
+    /// `progress` must outlive this object.
+    Effort(unsigned threads, const ProgressCallback& progress) : threads_(threads), progress_(&progress) {}
+
+    /// Announces the points that all calls of `run` will visit together.
+    void expect(std::uint64_t points) { expected_ = points; }
+
+    /// The threads that `run` uses for so many tasks.
+    [[nodiscard]] unsigned threads_for(std::uint64_t tasks) const;
+
+    /// Runs `task(number, thread)` for each number below `tasks`, about in order, until one returns false.
+    /// Each task stands for `points_each` points. Passes on what a task or the callback throws.
+    void run(std::uint64_t tasks, std::uint64_t points_each,
+             const std::function<bool(std::uint64_t number, unsigned thread)>& task);
+
+private:
+    unsigned threads_ = 1;
+    const ProgressCallback* progress_ = nullptr;
+    std::uint64_t expected_ = 0;
+    std::uint64_t visited_ = 0;
+};
+
+}  // namespace edhs

@@ -1,0 +1,67 @@
+// A set of keys that may answer "yes" wrongly, and never "no": a Bloom filter in blocks of 256 bits.
+//
+// The top bits of a key choose a block, and the key sets one bit in each of the block's eight 32-bit halves
+// of words. So a look-up reads one cache line and takes no branch, and the order of insertion leaves no
+// trace. With 16, 32 and 64 bits for each key, it errs about once in 800, 30,000 and 800,000 look-ups. Table
+// files and tables/ store this layout.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/uint.hpp"
+
+namespace edhs {
+
+class Filter {
+public:
+    static constexpr std::size_t kBlockWords = 4;
+
+    /// A view of `words`, whose number is a power of two and at least 8.
+    explicit Filter(std::span<const Word> words)
+        : words_(words), shift_(64 - static_cast<unsigned>(std::countr_zero(words.size() / kBlockWords))) {}
+
+    [[nodiscard]] std::span<const Word> words() const { return words_; }
+    [[nodiscard]] unsigned shift() const { return shift_; }
+
+    /// Where the key's block starts, and the bits that it sets in word `i` of it.
+    [[nodiscard]] std::size_t block(Word key) const { return (key >> shift_) * kBlockWords; }
+    static Word mask(Word key, std::size_t i) {
+        const Word bits = (key * 0x9e3779b97f4a7c15) >> (24 + 10 * i);
+        return Word{1} << (bits & 31) | Word{1} << 32 << (bits >> 5 & 31);
+    }
+
+    [[nodiscard]] bool may_hold(Word key) const {
+        const Word* words = &words_[block(key)];
+        Word missing = 0;
+        EDHS_UNROLL
+        for (std::size_t i = 0; i < kBlockWords; ++i) missing |= mask(key, i) & ~words[i];
+        return missing == 0;
+    }
+
+private:
+    std::span<const Word> words_;
+    unsigned shift_;
+};
+
+/// A filter that is being filled. Copies share the memory.
+class FilterMemory {
+public:
+    /// 2^bytes_log2 bytes, yet to be cleared or read into. Throws `Error` if the system refuses them.
+    explicit FilterMemory(unsigned bytes_log2);
+
+    void clear() { std::memset(words_.get(), 0, size_ * sizeof(Word)); }
+
+    /// Several threads may insert at once if all of them say so.
+    void insert(std::span<const Word> keys, bool concurrently);
+
+    [[nodiscard]] Filter filter() const { return Filter(words()); }
+    [[nodiscard]] std::span<Word> words() const { return {words_.get(), size_}; }
+    [[nodiscard]] std::shared_ptr<const void> owner() const { return words_; }
+
+private:
+    std::shared_ptr<Word> words_;
+    std::size_t size_;
+};
+
+}  // namespace edhs

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "truncate/effort.hpp"
+#include "truncate/problem.hpp"
+
+namespace edhs::p256 {
+
+/// An ECDSA signature without its s, and with its message hashed away.
+struct Claim {
+    ByteView key;  ///< SEC 1, unchecked.
+    U256 r;        ///< From p − n to n − 1.
+    U256 digest;
+};
+
+/// Finds the s below 2^255 that has the known bits, from 208 to 255 of them, and makes the claim valid.
+Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_limit, Effort& effort);
+
+}  // namespace edhs::p256

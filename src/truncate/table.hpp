@@ -1,0 +1,49 @@
+// The baby steps of Ed25519's search.
+//
+// A table of 2^k entries holds the keys of U_j = j·2^(251−k)·8B for j from 1 to 2^k. A key stands for −U_j
+// too, so whatever k is, the table spans ±2^251: the whole range of S about its middle.
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "truncate/effort.hpp"
+#include "truncate/filter.hpp"
+
+namespace edhs {
+
+struct Table {
+    Filter filter;
+    unsigned entries_log2;
+    std::shared_ptr<const void> owner;  ///< Keeps the filter's memory.
+};
+
+/// Tables other than the compiled-in one have four bytes for each entry.
+constexpr unsigned table_bytes_log2(unsigned entries_log2) { return entries_log2 + 2; }
+
+/// Computes a table. It visits 2^entries_log2 points.
+Table build_table(unsigned entries_log2, Effort& effort);
+
+class SearchTable::State {
+public:
+    State(std::size_t memory_limit, std::optional<Table> table)
+        : memory_limit_(memory_limit), table_(std::move(table)) {}
+
+    [[nodiscard]] std::size_t memory_limit() const { return memory_limit_; }
+
+    /// The table for a search whose entries and steps multiply to 2^range_log2, grown first if that pays;
+    /// or none, if the compiled-in one is better. It tells `effort` what to expect, the search included.
+    std::optional<Table> table_for(unsigned range_log2, Effort& effort);
+
+private:
+    std::size_t memory_limit_;
+    std::mutex mutex_;
+    std::optional<Table> table_;
+    double searched_ = 0;  // The sum of all ranges so far.
+};
+
+struct SearchTableAccess {
+    static SearchTable::State& state(const SearchTable& table) { return *table.state_; }
+};
+
+}  // namespace edhs

@@ -1,0 +1,92 @@
+#include "truncate/untruncate.hpp"
+
+#include <algorithm>
+
+#include "base/domain.hpp"
+#include "scalar/p256_scalar.hpp"
+#include "truncate/fold.hpp"
+#include "truncate/p256_search.hpp"
+#include "truncate/wire.hpp"
+
+namespace edhs {
+namespace {
+
+using Signature = decltype(Recovery::signature);
+
+/// One call's arguments. The signature starts as the wire form, padded, and ends as the whole one.
+struct Request {
+    const PublicKey& key;
+    Message message;
+    const UntruncateOptions& options;
+    SearchTable::State& tables;
+    unsigned bits;
+    Signature signature;
+
+    [[nodiscard]] KnownBits known_bits() const { return {U256::load(&signature[32]), 256 - bits}; }
+    [[nodiscard]] Verdict verify_whole() const {
+        return verify(key, signature, message, {.domain = options.domain, .policy = options.policy});
+    }
+};
+
+Verdict complete_ed25519(Request& request, ed25519::Stepping stepping) {
+    if (request.bits == 0) return request.verify_whole();
+    Signature& signature = request.signature;
+    KnownBits known = request.known_bits();
+    if (request.options.fold) {
+        // The challenge hashes R as it was signed, so R is restored first.
+        const ed25519::Unfolded unfolded = ed25519::unfold(U256::load(signature.data()));
+        if (unfolded.verdict != Verdict::valid) return unfolded.verdict;
+        unfolded.r.store(signature.data());
+        known = {known.value() + (U256{{unfolded.g}} << known.count()), known.count() + ed25519::kFoldedBits};
+    }
+    const ed25519::Claim claim =
+        ed25519::make_claim(request.key.bytes(), signature, request.message, request.options.domain);
+    Effort effort(request.options.threads, request.options.progress);
+    const Solution solution = search(claim, known, request.options.policy, request.tables, effort, stepping);
+    solution.s.store(&signature[32]);
+    return solution.verdict;
+}
+
+Verdict complete_p256(Request& request) {
+    Signature& signature = request.signature;
+    const KnownBits known = request.known_bits();
+    const U256 r = p256::load_big_endian(signature.data());
+    // No prepared form has these.
+    if (r < p256::kLeastUnambiguousR || r >= p256::kOrder || known.value().bit_length() == 256) {
+        return Verdict::scalar_out_of_range;
+    }
+    if (request.bits == 0) {
+        p256::store_big_endian(known.value(), &signature[32]);
+        return request.verify_whole();
+    }
+    const p256::Claim claim{request.key.bytes(), r,
+                            p256::load_big_endian(Sha256::of(request.message).data())};
+    Effort effort(request.options.threads, request.options.progress);
+    const Solution solution = search(claim, known, request.tables.memory_limit(), effort);
+    p256::store_big_endian(solution.s, &signature[32]);
+    return solution.verdict;
+}
+
+}  // namespace
+
+Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
+                    const UntruncateOptions& options, ed25519::Stepping stepping) {
+    const unsigned bits = dropped_bits(key.scheme(), truncated, options);
+    check_domain(key.scheme(), options.domain);
+    SearchTable::State own_tables(SearchTable::kDefaultMemoryLimit, std::nullopt);
+    SearchTable::State& tables =
+        options.table != nullptr ? SearchTableAccess::state(*options.table) : own_tables;
+
+    Request request{key, message, options, tables, bits, {}};
+    std::ranges::copy(truncated, request.signature.begin());
+    const Verdict verdict =
+        key.scheme() == Scheme::p256 ? complete_p256(request) : complete_ed25519(request, stepping);
+    return {verdict, verdict == Verdict::valid ? request.signature : Signature{}};
+}
+
+Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
+                    const UntruncateOptions& options) {
+    return untruncate(key, truncated, message, options, ed25519::Stepping::affine);
+}
+
+}  // namespace edhs
