@@ -7,9 +7,9 @@ module frame_rx
     input logic rst,
 
     input logic       line_valid,
-    input logic [7:0] line_data,
+    input logic [7:0] line_data,  // holds for a cycle more
 
-    // A frame is held until `drop`, or until one more byte arrives, which is lost.
+    // A frame is held until `drop`, or until the first byte of the next one arrives.
     output logic held,
     input  logic drop,
 
@@ -19,14 +19,15 @@ module frame_rx
     output logic [7:0] data,
     output logic       empty
 );
+    logic arrived_q;  // a byte is looked at a cycle late, once it has displaced a held frame
     logic escaped_q, damaged_q, push_q, full;
     logic [2:0] count_q;  // stops at 6
     logic [7:0] byte_q;
     logic [31:0] crc_q;
 
-    wire closing = line_valid && line_data == Delimiter;
+    wire closing = arrived_q && line_data == Delimiter;
     wire whole = !escaped_q && !damaged_q && count_q == 3'd6 && crc_q == CrcResidue;
-    wire restart = rst || drop || (held ? line_valid : closing && !whole);
+    wire restart = rst || drop || (held && line_valid) || (closing && !whole);
 
     byte_buffer #(
         .Depth  (256),
@@ -39,15 +40,16 @@ module frame_rx
     );
 
     always_ff @(posedge clk) begin
+        arrived_q <= line_valid;
         push_q <= 1'b0;
         if (closing) begin
             held <= 1'b1;
-        end else if (line_valid && escaped_q) begin
+        end else if (arrived_q && escaped_q) begin
             escaped_q <= 1'b0;
             push_q <= 1'b1;
             byte_q <= line_data == EscapedDelimiter ? Delimiter : Escape;
             if (line_data != EscapedDelimiter && line_data != EscapedEscape) damaged_q <= 1'b1;
-        end else if (line_valid) begin
+        end else if (arrived_q) begin
             escaped_q <= line_data == Escape;
             push_q <= line_data != Escape;
             byte_q <= line_data;
