@@ -30,6 +30,7 @@ foreach(file IN LISTS transcripts)
   set_tests_properties(${name} PROPERTIES LABELS cli ENVIRONMENT EDHS=$<TARGET_FILE:edhs_cli>)
 endforeach()
 
+add_subdirectory(capi)
 if(EDHS_FUZZ)
   add_subdirectory(fuzz)
 endif()

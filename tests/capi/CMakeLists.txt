@@ -1,0 +1,6 @@
+# The C API is tested from C, through the shared library.
+enable_language(C)
+add_executable(test_capi capi_test.c)
+set_target_properties(test_capi PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(test_capi PRIVATE edhs::c PkgConfig::EDHS_DEPS)
+add_test(NAME capi COMMAND test_capi)
