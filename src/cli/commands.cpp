@@ -14,6 +14,7 @@ std::unique_ptr<Command> make_tables_build();
 std::unique_ptr<Command> make_tables_check();
 
 // The accelerator.
+std::unique_ptr<Command> make_vectors();
 
 // Benchmarks.
 std::unique_ptr<Command> make_bench();
@@ -31,6 +32,7 @@ Commands all_commands() {
     commands.push_back(make_tables_check());
 
     // The accelerator.
+    commands.push_back(make_vectors());
 
     // Benchmarks.
     commands.push_back(make_bench());
