@@ -4,21 +4,68 @@ BUILD := build
 CONFIGS := fast small
 FAST_fast := 1
 FAST_small := 0
+# Public test vectors, which the core's bench uses if they are there.
+VECTORS ?= ../../shared/vectors
 
-# The core's sources, packages first, and all that must exist before a tool reads them.
-CORE_SOURCES := core/edhs_pkg.sv core/edhs_core.sv
-CORE_DEPS := $(CORE_SOURCES)
-
-VERILATOR_FLAGS := -Wall --assert -DEDHS_GENERATED='"$(abspath $(BUILD))/generated"'
-VERILATOR_BUILD := verilator --cc --exe --build $(VERILATOR_FLAGS) -CFLAGS -std=c++20
-
-.PHONY: lint test synth bitstream clean
+.PHONY: lint test test-units test-core test-full leakage synth bitstream clean
 .DELETE_ON_ERROR:
+.SECONDARY:
 
-test:
-lint:
+test: test-units test-core
 
 clean:
 	rm -rf $(BUILD)
 
+# The microcode and the tables.
+
+PROGRAM_PACKAGE := $(BUILD)/generated/edhs_program_pkg.sv
+$(PROGRAM_PACKAGE): $(wildcard gen/*.py)
+	python3 -B -m gen $(@D)
+
+# The core's sources, packages first, and all that must exist before a tool reads them.
+CORE_SOURCES := core/edhs_pkg.sv core/edhs_isa_pkg.sv $(PROGRAM_PACKAGE) \
+	$(sort $(filter-out %_pkg.sv,$(wildcard core/*.sv)))
+CORE_DEPS := $(CORE_SOURCES)
+
+# Simulation.
+
+VERILATOR_FLAGS := -Wall --assert -DEDHS_GENERATED='"$(abspath $(BUILD))/generated"'
+# One translation unit compiles in a fraction of the time of many, and -O1 runs about as fast as -O2.
+VERILATOR_BUILD := verilator --cc --exe --build $(VERILATOR_FLAGS) --output-split 0 -CFLAGS -std=c++20 \
+	-MAKEFLAGS 'OPT_FAST=-O1 OPT_GLOBAL=-O1'
+BENCH_HEADERS := $(wildcard bench/*.hpp)
+
+lint: $(CORE_DEPS)
+	for fast in 0 1; do \
+		verilator --lint-only $(VERILATOR_FLAGS) --top-module edhs_core "-GFast=1'b$$fast" $(CORE_SOURCES) || exit; \
+	done
+
+$(BUILD)/units/bench: $(CORE_DEPS) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
+	mkdir -p $(@D)
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module units -LDFLAGS '-lsodium -lgmpxx -lgmp' \
+		$(CORE_SOURCES) bench/units.sv $(abspath bench/units.cpp) >$(@D)/log
+	touch $@
+
+# Flattened, so that the bench finds every signal of the core in one block of memory.
+$(BUILD)/core-%/bench: $(CORE_DEPS) bench/core.vlt bench/core.cpp $(BENCH_HEADERS)
+	mkdir -p $(@D)
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_core "-GFast=1'b$(FAST_$*)" --flatten \
+		-CFLAGS -DFAST=$(FAST_$*) -LDFLAGS -lsodium bench/core.vlt $(CORE_SOURCES) $(abspath bench/core.cpp) >$(@D)/log
+	touch $@
+
+CORE_BENCHES := $(CONFIGS:%=$(BUILD)/core-%/bench)
+
+test-units: $(BUILD)/units/bench
+	$<
+
+test-core: $(CORE_BENCHES)
+	for bench in $^; do $$bench quick $(VECTORS) || exit; done
+
+test-full: $(CORE_BENCHES)
+	for bench in $^; do $$bench full $(VECTORS) || exit; done
+
+leakage: $(CORE_BENCHES)
+	for bench in $^; do $$bench leakage || exit; done
+
 -include board.mk
+include synth/synth.mk

@@ -4,6 +4,8 @@
 // on an input within a cycle, and the host may stall, or withdraw a valid, at any time.
 module edhs_core
     import edhs_pkg::*;
+    import edhs_isa_pkg::*;
+    import edhs_program_pkg::*;
 #(
     // 1: `fast`, a pipelined Karatsuba multiplier. 0: `small`, a 64-bit schoolbook multiplier.
     parameter bit Fast = 1'b1
@@ -49,4 +51,143 @@ module edhs_core
     output logic [31:0] cycles,
     output logic        key_loaded
 );
+    localparam program_t Program = Fast ? FastProgram : SmallProgram;
+    localparam int Depth = Fast ? FastDepth : SmallDepth;
+
+    opcode_e   op;
+    operands_t operands;
+    move_t     move;
+    units_t    busy;
+    logic flag, mismatch, external, waiting;
+
+    // Commands. `erase_q` resets every unit and then starts the program that wipes the registers.
+    command_e command_q;
+    logic erase_q, start_q, running_q, silent_q, failed_q, cancel_q;
+    logic accepting, refusing, aborting, stopping;
+    logic [$clog2(Depth)-1:0] entry_q;
+
+    assign cmd_ready = !running_q;
+    assign accepting = cmd_valid && cmd_ready;
+    assign refusing = cmd == CmdSign && !key_loaded;
+    assign aborting = cancel_q && external;
+    assign stopping = op == OpStop || (op == OpStopIfFailed && failed_q) || aborting;
+
+    function automatic int entry_of(command_e command, logic protect);
+        unique case (command)
+            CmdKeygen: return protect ? Program.keygen_protected : Program.keygen;
+            CmdSign: return protect ? Program.sign_protected : Program.sign;
+            CmdVerify: return Program.verify;
+            default: return Program.wipe;
+        endcase
+    endfunction
+
+    always_ff @(posedge clk) begin
+        {done, erase_q, start_q} <= {2'b0, erase_q};
+        if (cancel) cancel_q <= 1'b1;
+        if (running_q && !silent_q && !waiting && cycles != '1) cycles <= cycles + 32'd1;
+        if (mismatch || (op == OpRequireSet && !flag) || (op == OpRequireClear && flag)) failed_q <= 1'b1;
+
+        if (stopping && !erase_q) begin
+            {running_q, done} <= {1'b0, !silent_q};
+            if (aborting) status <= StatusAborted;
+            else if (failed_q) status <= command_q == CmdSign ? StatusMessageChanged : StatusInvalid;
+            else status <= StatusOk;
+            if (command_q == CmdKeygen && !aborting) key_loaded <= 1'b1;
+        end
+
+        if (accepting) begin
+            command_q <= cmd;
+            entry_q <= $bits(entry_q)'(entry_of(cmd, cmd_protect));
+            {cycles, failed_q, cancel_q, silent_q} <= '0;
+            if (cmd == CmdKeygen || cmd == CmdClear) key_loaded <= 1'b0;
+            if (refusing) {done, status} <= {1'b1, StatusNoKey};
+            else {running_q, erase_q, start_q} <= {1'b1, cmd == CmdClear, cmd != CmdClear};
+        end
+
+        if (erase_q) failed_q <= 1'b0;
+        if (rst) begin
+            {running_q, erase_q, silent_q} <= '1;
+            {start_q, done, cycles, key_loaded, cancel_q} <= '0;
+            command_q <= CmdClear;
+            entry_q <= $bits(entry_q)'(Program.wipe);
+            status <= StatusOk;
+        end
+    end
+
+    // The datapath.
+    logic [255:0] transfer, load_data;
+    logic [252:0] scalar, comb_q;
+    logic [127:0] rho, tau;
+    logic [7:0] data, digest_byte, digest_bytes[2];
+    logic [5:0] digest_index;
+    logic [3:0] load_lanes;
+    logic [1:0] hash_valid, hash_ready, hash_busy;
+    logic transfer_shift, scalar_valid, scalar_ready, scalar_last, scalar_in_range;
+    logic mover_busy, scalar_busy, halver_busy, multiply_digest;
+
+    assign multiply_digest = op == OpMove && move.source == FromDigestDown;
+    assign busy = '{
+        halver: halver_busy || op == OpHalve,
+        scalar: scalar_busy || op == OpScalarAdd || multiply_digest,
+        hashes: hash_busy != '0 || op == OpHashFinish,
+        mover: mover_busy || op == OpMove
+    };
+
+    edhs_sequencer #(.Depth(Depth), .File(Fast ? "program-fast.hex" : "program-small.hex")) u_sequencer (
+        .clk, .flush(rst || erase_q || stopping), .start(start_q && !rst), .entry(entry_q), .busy,
+        .comb(comb_q), .rho, .tau, .op, .operands, .move
+    );
+
+    if (Fast) begin : g_fast
+        edhs_field_fast u_field (.clk, .rst(erase_q), .op, .operands, .store_data(transfer), .load_lanes, .load_data);
+    end else begin : g_small
+        edhs_field_small u_field (.clk, .rst(erase_q), .op, .operands, .store_data(transfer), .load_lanes, .load_data);
+    end
+
+    edhs_transfer u_transfer (
+        .clk, .clear(erase_q), .op, .load_lanes, .load_data, .shift(transfer_shift), .shift_in(data),
+        .scalar, .scalar_in_range, .value(transfer), .flag
+    );
+
+    edhs_mover u_mover (
+        .clk, .clear(rst || erase_q || aborting), .start(op == OpMove), .move, .busy(mover_busy),
+        .mute(cancel_q), .external, .waiting, .mismatch,
+        .in_valid, .in_ready, .in_data, .in_end, .out_valid, .out_ready, .out_data,
+        .entropy_valid, .entropy_ready, .entropy_data,
+        .data, .hash_valid, .hash_ready, .digest_index, .digest_bytes, .digest_byte,
+        .transfer_shift, .transfer_byte(transfer[7:0]), .scalar_valid, .scalar_ready, .scalar_last
+    );
+
+    // Signing's second pass feeds both hashes: the challenge, and the nonce over again as a check.
+    for (genvar i = 0; i < 2; i++) begin : g_hash
+        logic init_q;  // registered, since it resets 2,000 flip-flops
+        always_ff @(posedge clk) init_q <= erase_q || (op == OpHashInit && move.to_hashes[i]);
+
+        edhs_sha512 u_hash (
+            .clk, .init(init_q), .in_valid(hash_valid[i]), .in_ready(hash_ready[i]), .in_data(data),
+            .finish(op == OpHashFinish && move.to_hashes[i]), .busy(hash_busy[i]),
+            .digest_index, .digest_byte(digest_bytes[i])
+        );
+    end
+
+    edhs_scalar #(.DigitBits(Fast ? 4 : 2), .StepCycles(Fast ? 1 : 2)) u_scalar (
+        .clk, .clear(erase_q || op == OpScalarClear), .add(op == OpScalarAdd), .multiply(multiply_digest),
+        .operand(transfer), .in_valid(scalar_valid), .in_ready(scalar_ready), .in_data(digest_byte),
+        .in_last(scalar_last), .busy(scalar_busy), .value(scalar), .in_range(scalar_in_range)
+    );
+
+    edhs_halver #(.AdderCycles(Fast ? 1 : 4)) u_halver (
+        .clk, .clear(erase_q), .start(op == OpHalve), .scalar, .busy(halver_busy), .rho, .tau
+    );
+
+    always_ff @(posedge clk) begin
+        if (op == OpSetComb) comb_q <= scalar;
+        if (erase_q) comb_q <= '0;
+    end
+
+`ifndef SYNTHESIS
+    // The halver is the one unit whose time depends on its input, so it must never see a secret.
+    halves_only_public_scalars: assert property (@(posedge clk) rst || erase_q || op != OpHalve || command_q == CmdVerify);
+    no_output_after_failure: assert property (@(posedge clk) rst || !(out_valid && failed_q));
+`endif
 endmodule
