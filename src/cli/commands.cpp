@@ -10,6 +10,8 @@ std::unique_ptr<Command> make_sign();
 // Lists and payloads.
 
 // Truncation.
+std::unique_ptr<Command> make_truncate();
+std::unique_ptr<Command> make_untruncate();
 std::unique_ptr<Command> make_tables_build();
 std::unique_ptr<Command> make_tables_check();
 
@@ -28,6 +30,8 @@ Commands all_commands() {
     // Lists and payloads.
 
     // Truncation.
+    commands.push_back(make_truncate());
+    commands.push_back(make_untruncate());
     commands.push_back(make_tables_build());
     commands.push_back(make_tables_check());
 

@@ -48,6 +48,13 @@ void check_truncation(Scheme scheme, unsigned bits, bool fold) {
         throw Error("folding needs 8 dropped bits or more", "leave out --fold");
 }
 
+void check_writable_truncation(Scheme scheme, unsigned bits, bool fold) {
+    check_truncation(scheme, bits, fold);
+    if (bits % 8 != 0) {
+        throw Error(std::to_string(bits) + " bits are not a whole number of bytes", "drop a multiple of 8");
+    }
+}
+
 unsigned dropped_bits(Scheme scheme, ByteView truncated, const UntruncateOptions& options) {
     check_truncation(scheme, options.bits.value_or(0), options.fold);
     const std::size_t least = 64 - options.bits.value_or(max_truncation(scheme)) / 8;
@@ -68,10 +75,7 @@ unsigned dropped_bits(Scheme scheme, ByteView truncated, const UntruncateOptions
 }
 
 Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold) {
-    check_truncation(scheme, bits, fold);
-    if (bits % 8 != 0) {
-        throw Error(std::to_string(bits) + " bits are not a whole number of bytes", "drop a multiple of 8");
-    }
+    check_writable_truncation(scheme, bits, fold);
     check_signature_size(scheme, signature);
     Bytes wire(signature.begin(), signature.end());
     if (scheme == Scheme::p256) {

@@ -1,0 +1,121 @@
+#include "base/input_file.hpp"
+#include "base/output_file.hpp"
+#include "cli/console.hpp"
+#include "cli/key_options.hpp"
+#include "cli/options.hpp"
+#include "cli/search_options.hpp"
+#include "cli/signature_options.hpp"
+#include "truncate/wire.hpp"
+
+namespace edhs::cli {
+namespace {
+
+class Untruncate final : public Command {
+public:
+    void describe(Usage& usage) override {
+        usage.name = "untruncate";
+        usage.summary = "Verify a truncated signature, and print the whole one";
+        usage.details =
+            "It searches for the dropped bits. An invalid signature costs the whole search, which --max-bits "
+            "bounds. The exit status is 0 if the signature is valid, 1 if it is not, and 2 for an error.";
+        usage.examples = {
+            "edhs untruncate -p alice.pub -s short.sig file",
+            "edhs untruncate -p alice.pub -s short.sig file --max-bits 56 --table search.table"};
+        usage.add({"FILE", "FILE", "Message; stdin by default", &file_});
+        key_.describe(usage);
+        signature_.describe(usage);
+        usage.add({.names = "--bits",
+                   .value = "T",
+                   .help = "Bits that were dropped, whatever stands in them; by default the length tells",
+                   .target = &bits_,
+                   .most = 64});
+        usage.add({.names = "--max-bits",
+                   .value = "N",
+                   .help = "Refuse a search for more bits than this; 48 by default",
+                   .target = &max_bits_,
+                   .most = 64});
+        usage.add({"--fold", "", "The signature was truncated with --fold", &fold_});
+        search_.describe(usage);
+        threads_.describe(usage);
+        policy_.describe(usage);
+        domain_.describe(usage);
+        usage.add({"-o,--output", "FILE", "Where to write the whole signature; stdout by default", &output_});
+        format_.describe_output(usage);
+    }
+
+    Exit run() override {
+        const std::string path = file_.value_or("-"), output = output_.value_or("-");
+        Texts inputs{path};
+        for (const Texts& more : {key_.paths(), signature_.paths(), search_.paths()}) {
+            inputs.insert(inputs.end(), more.begin(), more.end());
+        }
+        if (!signature_.given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
+        refuse_shared_stdin(inputs);
+        refuse_to_overwrite(output, inputs);
+
+        // Whatever can go wrong does so before a search that may take minutes.
+        const NamedKey key = key_.load();
+        require_bare_protocol(key, signature_.format().given(), "--sig-format");
+        const Scheme scheme = key.public_key.scheme();
+        UntruncateOptions options = search_options(scheme);
+        const Bytes wire = signature_.load(scheme, true);
+        const unsigned bits = naming(signature_.name(), [&] { return dropped_bits(scheme, wire, options); });
+        static_cast<void>(format_.encode(Bytes(64, 1), scheme));
+        InputFile message(path);
+        OutputFile whole(output);
+        const SearchTable table = search_.table(scheme);
+
+        Progress progress;
+        options.table = &table;
+        options.progress = [&, text = "searching for " + std::to_string(bits) + " bits"](double fraction) {
+            progress.update(text, fraction);
+        };
+        const Recovery recovery = untruncate(key.public_key, wire, message, options);
+        progress.clear();
+        if (recovery.verdict != Verdict::valid) {
+            explain(message.name(), recovery.verdict, scheme, bits);
+            return Exit::invalid;
+        }
+        whole.write(format_.encode(recovery.signature, scheme));
+        whole.commit();
+        return Exit::ok;
+    }
+
+private:
+    UntruncateOptions search_options(Scheme scheme) {
+        UntruncateOptions options{.fold = fold_,
+                                  .domain = domain_.domain(scheme),
+                                  .policy = policy_.policy(scheme),
+                                  .threads = threads_.threads()};
+        if (bits_) options.bits = static_cast<unsigned>(*bits_);
+        if (max_bits_) options.max_bits = static_cast<unsigned>(*max_bits_);
+        check_truncation(scheme, options.bits.value_or(0), fold_);
+        return options;
+    }
+
+    static void explain(const std::string& name, Verdict verdict, Scheme scheme, unsigned bits) {
+        const bool searched = verdict == Verdict::mismatch && bits != 0;
+        note(name + ": invalid: " + std::string(edhs::describe(verdict)) +
+             (searched ? ", whatever its last " + std::to_string(bits) + " bits are" : ""));
+        if (bits != 0) return;
+        note("hint: no byte is missing from the signature; if its last bits were only cleared, pass --bits");
+        if (scheme == Scheme::p256) note("hint: one that was never truncated is for `edhs verify`");
+    }
+
+    Text file_, output_;
+    Number bits_, max_bits_;
+    bool fold_ = false;
+    PublicKeyOptions key_;
+    SignatureOptions signature_;
+    SearchOptions search_;
+    ThreadsOption threads_;
+    PolicyOption policy_;
+    DomainOptions domain_;
+    SignatureFormatOption format_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_untruncate() { return std::make_unique<Untruncate>(); }
+
+}  // namespace edhs::cli
