@@ -1,0 +1,95 @@
+// What a JSON object and a row of a table have in common: named values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace edhs::list {
+
+struct Member {
+    enum class Kind : std::uint8_t {
+        string,
+        number,
+        null,
+        other,  ///< true, false, an array or an object.
+        cell,   ///< Of a table, where an empty one may stand for no value. It may not be UTF-8.
+    };
+
+    std::string_view name;
+    std::string_view text;  ///< What a string or a cell holds; any other value as it was written.
+    Kind kind;
+};
+
+using Members = std::span<const Member>;
+
+/// The most members of an object, or columns of a table; as many as a spreadsheet has.
+inline constexpr std::size_t kMaxMembers = 16384;
+
+/// What a parser fills. The members point into its input, or into `unescaped`.
+struct ParsedRow {
+    std::vector<Member> members;
+    std::string unescaped;
+
+    /// Empties it, and makes room so that unescaping `input` never moves what was unescaped before.
+    void reset(std::string_view input) {
+        members.clear();
+        unescaped.clear();
+        if (unescaped.capacity() < input.size()) unescaped.reserve(input.size());
+    }
+};
+
+/// The first member of that name, or null.
+inline const Member* find_member(Members members, std::string_view name) {
+    for (const Member& member : members) {
+        if (member.name == name) return &member;
+    }
+    return nullptr;
+}
+
+/// The members that a record is made of.
+enum class Field : std::uint8_t {
+    public_key,
+    signature,
+    message_hex,
+    message,
+    message_base64,
+    file,
+    id,
+    bits,
+    scheme,
+    variant,
+    context_hex,
+};
+
+inline constexpr std::string_view kFieldNames[] = {"public_key",     "signature", "message_hex", "message",
+                                                   "message_base64", "file",      "id",          "bits",
+                                                   "scheme",         "variant",   "context_hex"};
+
+constexpr std::optional<Field> field_named(std::string_view name) {
+    for (std::size_t i = 0; i < std::size(kFieldNames); ++i) {
+        if (kFieldNames[i] == name) return static_cast<Field>(i);
+    }
+    return std::nullopt;
+}
+
+/// `text` without blanks at either end.
+constexpr std::string_view trim_blanks(std::string_view text) {
+    const auto is_blank = [](char character) { return character == ' ' || character == '\t'; };
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+/// Of ASCII letters alone, whatever the locale.
+inline std::string in_lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& character : lower) {
+        if (character >= 'A' && character <= 'Z') character = static_cast<char>(character - 'A' + 'a');
+    }
+    return lower;
+}
+
+}  // namespace edhs::list
