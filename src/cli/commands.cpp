@@ -8,6 +8,9 @@ std::unique_ptr<Command> make_keygen();
 std::unique_ptr<Command> make_sign();
 
 // Lists and payloads.
+std::unique_ptr<Command> make_batch_verify();
+std::unique_ptr<Command> make_pack();
+std::unique_ptr<Command> make_unpack();
 
 // Truncation.
 std::unique_ptr<Command> make_truncate();
@@ -28,6 +31,9 @@ Commands all_commands() {
     commands.push_back(make_sign());
 
     // Lists and payloads.
+    commands.push_back(make_batch_verify());
+    commands.push_back(make_pack());
+    commands.push_back(make_unpack());
 
     // Truncation.
     commands.push_back(make_truncate());

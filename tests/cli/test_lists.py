@@ -1,0 +1,383 @@
+"""edhs batch-verify, on lists that libsodium signed."""
+
+import base64
+import csv
+import ctypes
+import ctypes.util
+import io
+import json
+import os
+import pty
+import select
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
+MIB = 1 << 20
+POLICIES = ["default", "rfc8032", "zip215", "libsodium", "openssl"]
+TEXTS = ["plain", "", " padded ", 'a "quote", a; and a\ttab', "two\nlines", "crlf\r\n\r\nkept", "é€😀", '"']
+
+
+def signed(message, signer=0):
+    """The key and the signature of a message, as the fields of a record."""
+    public, secret, signature = (ctypes.create_string_buffer(size) for size in (32, 64, 64))
+    SODIUM.crypto_sign_seed_keypair(public, secret, signer.to_bytes(32, "little"))
+    SODIUM.crypto_sign_detached(signature, None, message, ctypes.c_ulonglong(len(message)), secret)
+    return {"public_key": public.raw.hex(), "signature": signature.raw.hex()}
+
+
+def record(text="hello", signer=0, **fields):
+    return signed(text.encode(), signer) | {"message": text} | fields
+
+
+def without(fields, name):
+    return {key: value for key, value in fields.items() if key != name}
+
+
+def jsonl(records):
+    return "".join((each if isinstance(each, str) else json.dumps(each)) + "\n" for each in records)
+
+
+def table(records, **dialect):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for each in records for name in each)), **dialect)
+    writer.writeheader()
+    writer.writerows(records)
+    return text.getvalue()
+
+
+def answers(result):
+    return [json.loads(line) for line in result.out.splitlines()]
+
+
+def statuses(results):
+    return [each["status"] for each in results]
+
+
+@pytest.fixture
+def check(sh):
+    """check(list, flags, status) saves records, text or bytes as the file `list`, and gives the answers."""
+
+    def run(content, flags="", status=0):
+        content = jsonl(content) if isinstance(content, list) else content
+        Path("list").write_bytes(content.encode() if isinstance(content, str) else content)
+        return answers(sh(f"edhs batch-verify list --json {flags}", status))
+
+    return run
+
+
+def test_each_record_is_answered_in_order(sh):
+    records = [record(id="a"), "", record(id=7, message="forged"), "{", record()]
+    Path("list").write_text(jsonl(records))
+    result = sh("edhs batch-verify --json < list", 2)
+    assert result.out.splitlines()[0] == '{"line":1,"id":"a","status":"valid"}'
+    assert [without(each, "reason") for each in answers(result)[1:]] == [
+        {"line": 3, "id": 7, "status": "invalid"},
+        {"line": 4, "status": "malformed"},
+        {"line": 5, "status": "valid"},
+    ]
+    assert "4 records: 2 valid, 1 invalid, 1 malformed" in result.err
+    assert sh("head -n 3 list | edhs batch-verify", 1).out == (
+        "line 3 (id 7): invalid: the signature does not match the message and key\n"
+    )
+    assert sh("head -n 1 list | edhs batch-verify -").out == ""
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("name", ["policies.jsonl", "cancelling.jsonl"])
+def test_verdicts_on_edge_cases(sh, vectors, name, policy):
+    path, records = vectors(name)
+    expected = ["valid" if policy in each["valid_under"] else "invalid" for each in records]
+    for method in ["auto", "classic", "heea", "single"]:
+        result = sh(f"edhs batch-verify {path} --json --policy {policy} --method {method}", 1)
+        assert statuses(answers(result)) == expected
+
+
+def test_the_schemes_and_variants_of_rfc_8032(sh, vectors):
+    path, records = vectors("rfc8032.jsonl")
+    assert statuses(answers(sh(f"edhs batch-verify {path} --json"))) == ["valid"] * len(records)
+
+
+def test_a_long_list_names_its_culprits_on_any_number_of_threads(sh, check):
+    good = [record(f"m{i}", i) for i in range(100)]
+    culprits = [1, 4096, 4097, 9000]
+    records = [good[i % 100] | ({"message": "x"} if i in culprits else {}) for i in range(1, 9001)]
+    results = check(records, "--threads 1", 1)
+    assert [each["line"] for each in results] == list(range(1, 9001))
+    assert [each["line"] for each in results if each["status"] != "valid"] == culprits
+    assert answers(sh("cat list | edhs batch-verify --json --threads 9", 1)) == results
+
+
+def test_the_spellings_of_fields(check):
+    message = b"\xfb\xff\x00"
+    fields = signed(message)
+    key, signature = bytes.fromhex(fields["public_key"]), bytes.fromhex(fields["signature"])
+    spki = base64.b64encode(bytes.fromhex("302a300506032b6570032100") + key).decode()
+    plain = fields | {"message_hex": "fbff00"}
+    records = [
+        fields | {"message_hex": "0xFBFF00"},
+        fields | {"message_base64": "+/8A"},
+        fields | {"message_base64": "-_8A"},
+        plain | {"public_key": base64.b64encode(key).decode()},
+        plain | {"public_key": f"-----BEGIN PUBLIC KEY-----\n{spki}\n-----END PUBLIC KEY-----\n"},
+        plain | {"signature": base64.urlsafe_b64encode(signature).decode().rstrip("=")},
+        plain | {"signature": f" {signature.hex().upper()} "},
+        plain | {"message": None, "bits": 0, "scheme": "Ed25519", "extra": {"message": [1e9, "x"]}},
+        *(record(text) for text in TEXTS),
+        *(json.dumps(record(text), ensure_ascii=False) for text in TEXTS),
+    ]
+    assert statuses(check(records)) == ["valid"] * len(records)
+
+
+def test_malformed_records_are_named_and_the_rest_go_on(check):
+    good = json.dumps(record())
+    faults = [
+        ("garbage", "neither a JSON object"),
+        (good[:-1], "ends too soon"),
+        (good + good, "text after the object"),
+        (f"[{good}]", "array"),
+        (good[:-1] + ', "mess\\u0061ge": "hello"}', "'message' is repeated"),
+        (good[:-1] + ', "x": ' + "[" * 64 + "]" * 64 + "}", "deeper than the limit of 64"),
+        (good[:-1] + ', "x": ' + "[" * 100000, "deeper than the limit of 64"),
+        (good[:-1] + ', "x": 0' * 16384 + "}", "more fields"),
+        (record(message="\ud800"), "surrogate"),
+        (record(message_hex="68656c6c6f"), "two messages"),
+        (without(record(), "message"), "no message"),
+        (without(record(), "signature"), "no signature"),
+        (without(record(), "public_key"), "-p"),
+        (record(message=5), "'message' is not a string"),
+        (signed(b"") | {"message_hex": "abc"}, "'message_hex' is not hex"),
+        (signed(b"") | {"message_base64": "a*"}, "'message_base64' is not base64"),
+        (record(public_key="ab" * 31), "public_key"),
+        (record(public_key="*" * 32), "public_key"),
+        (record(signature="ab" * 65), "65"),
+        (record(signature="*" * 64), "signature"),
+        (record(signature="ab" * 62), "--max-bits"),
+        (record(bits=-8), "'bits'"),
+        (record(scheme="rsa"), "unknown scheme"),
+        (record(scheme="ed448"), "public_key"),
+        (record(variant="pure", context_hex="00"), "no context"),
+        (record(context_hex="00" * 256), "255"),
+        (signed(b"") | {"file": "list"}, "--root"),
+    ]
+    results = check([line for fault, _ in faults for line in (fault, good)], status=2)
+    assert statuses(results) == ["malformed", "valid"] * len(faults)
+    for result, (_, reason) in zip(results[::2], faults, strict=True):
+        assert reason in result["reason"]
+    check([good[:-1] + ', "x": ' + "[" * 63 + "]" * 63 + "}"])
+
+
+def test_ids_stay_text(sh, check):
+    hostile = 'x\n\x1b[2J"\u202e'
+    assert check([record(id=hostile, message="")], status=1)[0]["id"] == hostile
+    assert sh("edhs batch-verify list", 1).out.startswith('line 1 (id x\\n\\x1b[2J"\\u202e): invalid')
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
+def test_lists_as_people_save_them(check, encoding):
+    records = [record(text, id=f"r{i}") for i, text in enumerate(TEXTS)]
+    forms = [
+        jsonl(records).replace("\n", "\r\n\r\n").rstrip(),
+        table(records),
+        table(records, lineterminator="\r\r\n"),
+        table(records, delimiter="\t", quoting=csv.QUOTE_ALL),
+        "sep=;\nSigned on Monday\n;;\n" + table(records, delimiter=";") + ';;;\n"";""\n',
+        table(records).replace("public_key,signature,message,id", '"Public Key", SIGNATURE ,Message,ID'),
+    ]
+    for form in forms:
+        assert [each["id"] for each in check(form.encode(encoding))] == [each["id"] for each in records]
+    assert len(check(table(records[:4], lineterminator="\r").encode(encoding))) == 4
+
+
+def test_empty_cells_are_no_values(check):
+    records = [record(scheme="ed25519"), signed(b"\0") | {"message_hex": "00", "bits": "0"}, record("")]
+    assert statuses(check(table(records))) == ["valid"] * 3
+
+
+def test_a_bad_row_spoils_no_other(check):
+    start = "{public_key},{signature},".format(**signed(b"a\nb")).encode()
+    rows = [b'"open', b"x", b'"a\nb"', b"a,b", b"caf\xe9", b'"a\nb"', b'"open']
+    results = check(
+        b"public_key,signature,message\n" + b"".join(start + row + b"\n" for row in rows), status=2
+    )
+    assert [(each["line"], each["status"]) for each in results] == [
+        (2, "malformed"),
+        (3, "invalid"),
+        (4, "valid"),
+        (6, "malformed"),
+        (7, "malformed"),
+        (8, "valid"),
+        (10, "malformed"),
+    ]
+
+
+def test_tsv_without_quoting(check):
+    check("public_key\tsignature\tmessage\n{public_key}\t{signature}\t{message}\n".format(**record('"a" b')))
+
+
+def test_a_record_above_the_header_is_no_title(check):
+    header, row = table([record()]).splitlines()
+    assert statuses(check([row, header, row], status=2)) == ["malformed", "valid"]
+
+
+def test_flags_pin_their_fields(sh, check):
+    Path("pub").write_text(record()["public_key"])
+    records = [record(), without(record(), "public_key"), record(signer=1)]
+    assert statuses(check(records, "-p pub", 1)) == ["valid", "valid", "invalid"]
+    assert statuses(check([record()], "--scheme p256", 1)) == ["invalid"]
+
+    sh("edhs keygen -o alice")
+    signature = sh("printf hello | edhs sign -k alice.key --context shop").out.strip()
+    bound = {"public_key": Path("alice.pub").read_text(), "signature": signature, "message": "hello"}
+    records = [bound, bound | {"context_hex": b"shop".hex()}, record(), record(variant="pure")]
+    for flags, expected in [
+        ("", "invalid valid valid valid"),
+        ("--context shop", "valid valid invalid invalid"),
+        ("--context bank", "invalid invalid invalid invalid"),
+        ("--variant pure", "invalid invalid valid valid"),
+    ]:
+        assert statuses(check(records, flags, 1)) == expected.split()
+    assert "no context" in sh("edhs batch-verify list --variant pure --context shop", 2).err
+
+
+def test_a_key_of_another_protocol_takes_no_bare_signature(sh, check):
+    Path("pub").write_text(record()["public_key"])
+    ssh = sh("edhs key convert pub --key-type public --format openssh | tee ssh.pub").out
+    assert statuses(check([record(public_key=ssh)], status=2)) == ["malformed"]
+    check([record()], "-p ssh.pub", 2)
+    check([record()], "-p ssh.pub --sig-format hex")
+
+
+def test_schemes_and_truncations_mix(sh, check):
+    sh("printf hello > m; for s in ed25519 ed448 p256; do edhs keygen -o $s --scheme $s; done")
+
+    def made(scheme, command="", **fields):
+        signature = sh(f"edhs sign -k {scheme}.key < m {command}").out.strip()
+        return {"public_key": Path(f"{scheme}.pub").read_text(), "signature": signature, "file": "m"} | fields
+
+    short = made("ed25519", "| edhs truncate --bits 16")
+    records = [
+        made("ed448"),
+        made("p256"),
+        made("p256", "--format der | base64 -w0"),
+        made("p256", "| edhs truncate --bits 16 --scheme p256"),
+        short,
+        short | {"signature": short["signature"] + "ffff", "bits": 16},
+        short | {"file": None, "message": "other"},
+        made("ed25519", "| edhs truncate --bits 24"),
+    ]
+    assert statuses(check(records, "--root . --max-bits 16", 2)) == ["valid"] * 6 + ["invalid", "malformed"]
+    folded = [made("ed25519", "| edhs truncate --bits 24 --fold"), *records[:4], record()]
+    check(folded, "--root . --max-bits 24 --fold")
+
+
+def test_files_stay_under_the_root(sh, check):
+    sh("""mkdir -p root/sub root2; for f in root/sub/in root2/out; do printf hello > $f; done; cd root
+          ln -s sub/in link; ln -s sub dir; ln -s ../root2/out escape; ln -s ../root2 escapes; mkfifo fifo""")
+    inside = ["sub/in", "./sub/../sub/in", "link", "dir/in", os.path.abspath("root/sub/in")]
+    outside = ["../root2/out", "../root2/none", "escape", "escapes/out", os.path.abspath("root2/out")]
+    unusable = ["fifo", "sub", ".", "none", "-", "", "sub/in\0"]
+    results = check(
+        [signed(b"hello") | {"file": path} for path in inside + outside + unusable], "--root root", 2
+    )
+    assert statuses(results) == ["valid"] * 5 + ["malformed"] * 12
+    assert all("not under --root" in each["reason"] for each in results[5:10])
+    assert "name a folder" in sh("edhs batch-verify list --root list", 2).err
+
+
+def test_a_file_longer_than_any_line_streams(check):
+    Path("big").write_bytes(bytes(17 * MIB))
+    check([signed(bytes(17 * MIB)) | {"file": "big"}], "--root .")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("form", [jsonl, table])
+def test_shards_cover_every_record_once(sh, check, form, encoding):
+    whole = check(form([record(text) for text in TEXTS]).encode(encoding))
+    for count in [2, 3, 20]:
+        script = f"for k in $(seq {count}); do edhs batch-verify list --json --shard $k/{count}; done"
+        assert answers(sh(script)) == whole
+
+
+def test_bad_shards(sh):
+    Path("list").write_text(jsonl([record()]))
+    for shard in ["0/2", "3/2", "1", "1/0", "1/2x", "/"]:
+        assert "--shard" in sh(f"edhs batch-verify list --shard {shard}", 2).err
+    assert "regular file" in sh("edhs batch-verify <(cat list) --shard 1/2", 2).err
+
+
+@pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")
+@pytest.mark.parametrize(
+    ("bad", "status"), [([], 0), ([record(message="")], 1), (["{", record(message="")], 2)]
+)
+def test_the_documented_recipe_on_gnu_parallel(sh, check, bad, status):
+    page = (Path(__file__).parents[2] / "docs/lists.md").read_text()
+    recipe = next(block for block in page.split("```") if "parallel --" in block).removeprefix("sh")
+    whole = check([*bad[:1], *[record()] * 20, *bad[1:]], status=status)
+    sh(f"mv list list.jsonl; export HOME=$PWD\n{recipe}", status)
+    assert answers(sh("cat results.jsonl")) == whole
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n\n", "Title\npublic_key,signature,message\n,,\n"])
+@pytest.mark.parametrize("flags", ["", "--shard 2/3"])
+def test_an_empty_list_is_an_error(sh, text, flags):
+    Path("list").write_text(text)
+    assert "list holds no records" in sh(f"edhs batch-verify list {flags}", 2).err
+
+
+def test_the_limit_of_a_line(sh, check):
+    good = json.dumps(record())
+    check([good.ljust(16 * MIB) + "\r"])
+    assert statuses(check([good, good.ljust(16 * MIB + 1), good], status=2)) == ["valid"]
+    assert "list: line 2: the line is longer than the limit of 16 MiB" in sh("edhs batch-verify list", 2).err
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["cat /dev/zero", "cat /dev/urandom", "yes", "yes '   '", """echo id,message; echo 'a,"'; yes abcdefg"""],
+)
+def test_endless_input_is_refused(sh, source):
+    assert "16 MiB" in sh(f"edhs batch-verify < <({source})", 2).err
+
+
+def test_failed_writes(sh):
+    Path("list").write_text(jsonl([record()] * 5000))
+    assert "No space left" in sh("edhs batch-verify list --json > /dev/full", 2).err
+    assert "Broken pipe" in sh("edhs batch-verify list --json | head -n 1", 2).err
+    assert "same file" in sh("edhs batch-verify list --json >> list", 2).err
+
+
+@pytest.mark.parametrize(
+    ("flags", "opening", "line"),
+    [
+        ([], "", jsonl([record()])),
+        (["--threads", "1"], *table([record()]).splitlines(True)),
+        ([], "", "what?\n"),
+    ],
+)
+def test_a_co_process_is_answered_line_by_line(sh, flags, opening, line):
+    command = ["edhs", "batch-verify", "--json", *flags]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        # Half of the next record is always in the pipe already.
+        process.stdin.write((opening + line[:3]).encode())
+        for _ in range(2):
+            process.stdin.write((line[3:] + line[:3]).encode())
+            assert select.select([process.stdout], [], [], 120)[0]
+            assert json.loads(process.stdout.readline())["status"] == (
+                "valid" if "hello" in line else "malformed"
+            )
+
+
+def test_progress_is_shown_on_a_terminal(sh):
+    master, terminal = pty.openpty()
+    with subprocess.Popen(
+        ["edhs", "batch-verify"], stdin=subprocess.PIPE, stderr=terminal, bufsize=0
+    ) as process:
+        for _ in range(1200):
+            process.stdin.write(jsonl([record()]).encode())
+            if select.select([master], [], [], 0.1)[0]:
+                break
+    assert os.read(master, 4096).startswith(b"\r\x1b[K")
