@@ -5,7 +5,10 @@ namespace edhs::cli {
 
 // Keys and signatures.
 std::unique_ptr<Command> make_keygen();
+std::unique_ptr<Command> make_key_show();
+std::unique_ptr<Command> make_key_convert();
 std::unique_ptr<Command> make_sign();
+std::unique_ptr<Command> make_verify();
 
 // Lists and payloads.
 std::unique_ptr<Command> make_batch_verify();
@@ -28,7 +31,10 @@ Commands all_commands() {
     Commands commands;
     // Keys and signatures.
     commands.push_back(make_keygen());
+    commands.push_back(make_key_show());
+    commands.push_back(make_key_convert());
     commands.push_back(make_sign());
+    commands.push_back(make_verify());
 
     // Lists and payloads.
     commands.push_back(make_batch_verify());

@@ -1,11 +1,13 @@
 #include "cli/key_options.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/input_file.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "format/protocol.hpp"
+#include "format/scan.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -18,6 +20,32 @@ void warn_if_others_can_read(const std::string& path) {
     if (S_ISREG(status.st_mode) && (status.st_mode & (S_IRGRP | S_IROTH)) != 0) {
         note("warning: others can read the secret key " + path + "; 'chmod 600' stops that");
     }
+}
+
+bool holds_key(ByteView text) {
+    if (has_marker(text_of(text), " KEY-----")) return true;
+    bool encrypted = false;
+    const KeyReadOptions options{.passphrase = [&]() -> Secret {
+        encrypted = true;
+        throw Error("the key is encrypted");
+    }};
+    for (const KeyType type : {KeyType::public_key, KeyType::secret_key}) {
+        try {
+            // 57 bare bytes are as likely to be a truncated signature.
+            const KeyFile key = parse_key(text, type, options);
+            return key.public_key.scheme() != Scheme::ed448 || key.format == KeyFormat::der ||
+                   key.format == KeyFormat::jwk;
+        } catch (const Error&) {
+            if (encrypted) return true;
+        }
+    }
+    return false;
+}
+
+/// Whether `path` names no file and reads like a key, so that an error must not repeat it.
+bool is_inline_secret(const std::string& path) {
+    if (path == "-" || access(path.c_str(), F_OK) == 0) return false;
+    return holds_key(bytes_of(path)) || (path.size() >= 64 && path.find_first_of("/.") == std::string::npos);
 }
 
 }  // namespace
@@ -99,7 +127,7 @@ Texts SecretKeyOptions::paths() const {
 template <class Parser>
 NamedKey SecretKeyOptions::load_with(Parser parse) {
     if (file_ && variable_) throw Error("both a key file and --key-env were given", "give one of them");
-    if (file_ && (file_->find("-----BEGIN") != std::string::npos || file_->find('\n') != std::string::npos)) {
+    if (file_ && is_inline_secret(*file_)) {
         throw Error("a key was given where its file's name belongs",
                     "secrets are never taken inline: use --key-env");
     }
@@ -135,6 +163,13 @@ void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_v
                     " signatures, not for bare ones",
                 "to use it for those all the same, pass " + std::string(flag) +
                     ", or convert it with 'edhs key convert KEY --format pem'");
+}
+
+void refuse_to_replace_key(const std::string& path, const char* hint) {
+    struct stat status {};
+    if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+    if (static_cast<std::size_t>(status.st_size) > kKeyTextLimit || access(path.c_str(), R_OK) != 0) return;
+    if (holds_key(read_secret_file(path, kKeyTextLimit, "key"))) throw Error(path + " holds a key", hint);
 }
 
 }  // namespace edhs::cli

@@ -76,4 +76,7 @@ private:
 /// unless the user has `crossed_over` by giving `flag`, which is --format or --sig-format.
 void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag);
 
+/// Throws, with `hint`, if `path` is a file that holds a key, which an output must not replace.
+void refuse_to_replace_key(const std::string& path, const char* hint);
+
 }  // namespace edhs::cli

@@ -12,6 +12,10 @@ Names signature_format_names(Formats formats) {
 
 }  // namespace
 
+Bytes read_signature_text(const std::string& path) {
+    return InputFile(path).read_all(kSignatureTextLimit, "signature");
+}
+
 void SignatureFormatOption::describe_output(Usage& usage, Formats formats) {
     usage.add({.names = "--format",
                .value = "NAME",
@@ -44,9 +48,10 @@ Bytes SignatureFormatOption::encode(ByteView signature, Scheme scheme) const {
 }
 
 Bytes SignatureFormatOption::read(const std::string& path, Scheme scheme, bool allow_truncated) const {
-    InputFile file(path);
-    const Bytes text = file.read_all(kSignatureTextLimit, "signature");
-    return naming(file.name(), [&] { return parse_signature(text, scheme, {encoding(), allow_truncated}); });
+    const Bytes text = read_signature_text(path);
+    return naming(path == "-" ? "stdin" : path, [&] {
+        return parse_signature(text, scheme, {encoding(), allow_truncated});
+    });
 }
 
 void SignatureOptions::describe(Usage& usage, Formats formats) {
@@ -55,10 +60,10 @@ void SignatureOptions::describe(Usage& usage, Formats formats) {
     format_.describe_input(usage, formats);
 }
 
-Bytes SignatureOptions::text(std::size_t limit) const {
+Bytes SignatureOptions::text() const {
     if (!given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
     if (file_ && text_) throw Error("-s and -S were both given", "give one of them");
-    return file_ ? InputFile(*file_).read_all(limit, "signature") : Bytes(text_->begin(), text_->end());
+    return file_ ? read_signature_text(*file_) : Bytes(text_->begin(), text_->end());
 }
 
 Bytes SignatureOptions::load(Scheme scheme, bool allow_truncated) const {

@@ -9,6 +9,9 @@ namespace edhs::cli {
 /// Which signature formats a command knows.
 enum class Formats : std::uint8_t { bare, all };
 
+/// The text of a signature's file.
+Bytes read_signature_text(const std::string& path);
+
 /// --format or --sig-format.
 class SignatureFormatOption {
 public:
@@ -35,14 +38,15 @@ public:
     void describe(Usage& usage, Formats formats = Formats::bare);
 
     [[nodiscard]] bool given() const { return file_ || text_; }
+    [[nodiscard]] bool is_inline() const { return text_.has_value(); }
     [[nodiscard]] const SignatureFormatOption& format() const { return format_; }
     /// The file, if one was named, for `refuse_shared_stdin` and `refuse_to_overwrite`.
     [[nodiscard]] Texts paths() const { return file_ ? Texts{*file_} : Texts{}; }
     /// What to call it in messages.
     [[nodiscard]] std::string name() const { return !file_ ? "-S" : *file_ == "-" ? "stdin" : *file_; }
 
-    /// The text as it was given, of at most `limit` bytes.
-    [[nodiscard]] Bytes text(std::size_t limit = kSignatureTextLimit) const;
+    /// The text as it was given.
+    [[nodiscard]] Bytes text() const;
     /// The bare signature.
     [[nodiscard]] Bytes load(Scheme scheme, bool allow_truncated) const;
 

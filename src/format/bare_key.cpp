@@ -86,6 +86,7 @@ KeyFile read_key_bytes(ByteView bytes, KeyFormat format, const KeyRequest& reque
         if (request.options.format && protocol_of(format) == Protocol::bare) key.format = format;
         return key;
     }
+    if (bytes.size() > 40 && has_prefix(text, "Ed")) return read_minisign_bytes(bytes, request);
 
     const bool newline = format == KeyFormat::raw && text.size() == 33 && has_prefix(text.substr(32), "\n");
     throw Error("read as " + std::string(name(format)) + ", the key has " + std::to_string(bytes.size()) +
@@ -146,6 +147,7 @@ KeyFile read_bare_key(ByteView saved, std::string_view text, const KeyRequest& r
     if (!format) return read_undeclared_text<Buffer>(text, request);
     const std::optional<Buffer> bytes = decode_key_text<Buffer>(text, *format);
     if (!bytes) refuse_key_text(text, format);
+    if (protocol_of(*format) == Protocol::minisign) return read_minisign_bytes(*bytes, request);
     return read_key_bytes(*bytes, *format, request);
 }
 template KeyFile read_bare_key<Bytes>(ByteView, std::string_view, const KeyRequest&);

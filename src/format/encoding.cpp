@@ -111,7 +111,7 @@ std::string hex_mistake(std::string_view text) {
         digits += is_hex_digit(c);
         strays += 1 - (is_hex_digit(c) | is_hex_separator(c));
     }
-    if (digits <= 4 * strays) return {};
+    if (declassified(static_cast<unsigned>(digits <= 7 * strays)) != 0) return {};
     if (strays == 0)
         return digits % 2 == 0 ? "" : "bad hex: an odd number of digits, " + std::to_string(digits);
     const auto stray = std::find_if(body.begin(), body.end(),

@@ -44,20 +44,26 @@ template <class Buffer>
 Buffer write_bare_key(ByteView bytes, KeyFormat format);
 
 // openssh_key.cpp
+inline constexpr std::string_view kSshEd25519 = "ssh-ed25519";
 bool looks_like_openssh_line(std::string_view text);
 KeyFile read_openssh_line(std::string_view text, const KeyRequest& request);
 KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request);
-PublicKey read_ssh_blob(ByteView blob);
 Bytes write_ssh_blob(const PublicKey& key);
+/// As `ssh-keygen -l` shows it.
+std::string ssh_fingerprint(ByteView blob);
 Bytes write_openssh_line(const KeyFile& key);
 Secret write_openssh_secret(const KeyFile& key, ByteView passphrase);
 
 // minisign_key.cpp: minisign and signify, whose public keys differ in their comments alone.
+template <class Buffer>
 KeyFile read_commented_key(std::string_view text, const KeyRequest& request);
 KeyFile read_minisign_bytes(ByteView bytes, const KeyRequest& request);
 Bytes write_commented_public(const KeyFile& key, KeyFormat format);
 Secret write_minisign_secret(const KeyFile& key, ByteView passphrase);
 Secret write_signify_secret(const KeyFile& key, ByteView passphrase);
+/// The first eight of `bytes`.
+KeyId key_id_from(ByteView bytes);
+/// Its own, or else one that depends on its public key alone.
 KeyId id_of(const KeyFile& key);
 /// As minisign shows it.
 std::string id_text(const KeyId& id);

@@ -41,6 +41,7 @@ KeyFile read_armored_key(std::string_view text, const KeyRequest& request) {
                     "convert it with 'openssl pkcs8 -topk8'");
     }
     const auto bytes = block.decode<Secret>();
+    if (block.label == "OPENSSH PRIVATE KEY") return read_openssh_secret(bytes, request);
     KeyFile key = read_der_key(bytes, request);
     key.format = KeyFormat::pem;
     return key;
@@ -55,7 +56,10 @@ KeyFile read_any_key(ByteView saved, const KeyRequest& request) {
     const auto utf8 = as_utf8<Buffer>(saved);
     const std::string_view text = trimmed(text_of(utf8));
     if (text.empty()) throw Error("the key is empty", "check the command or the variable that it came from");
+    if (has_prefix(text, kUntrustedComment)) return read_commented_key<Buffer>(text, request);
     if (has_marker(text, kArmorBegin)) return read_armored_key(text, request);
+    if (has_prefix(text, "{") && has_marker(text, "\"kty\"")) return read_jwk(text, request);
+    if (looks_like_openssh_line(text)) return read_openssh_line(text, request);
     return read_bare_key<Buffer>(saved, text, request);
 }
 
@@ -109,6 +113,10 @@ Bytes encode_public_key(const KeyFile& key, KeyFormat format) {
     switch (format) {
         case KeyFormat::pem: return armor<Bytes>("PUBLIC KEY", write_spki(key.public_key), 64);
         case KeyFormat::der: return write_spki(key.public_key);
+        case KeyFormat::openssh: return write_openssh_line(key);
+        case KeyFormat::minisign:
+        case KeyFormat::signify: return write_commented_public(key, format);
+        case KeyFormat::jwk: return joined<Bytes>({write_jwk(key.public_key, {})});
         default: return write_bare_key<Bytes>(key.public_key.bytes(), format);
     }
 }
@@ -123,10 +131,14 @@ Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphra
         if (format == KeyFormat::der) return der;
         return armor<Secret>(passphrase.empty() ? "PRIVATE KEY" : "ENCRYPTED PRIVATE KEY", der, 64);
     }
+    if (format == KeyFormat::openssh) return write_openssh_secret(key, passphrase);
+    if (format == KeyFormat::minisign) return write_minisign_secret(key, passphrase);
+    if (format == KeyFormat::signify) return write_signify_secret(key, passphrase);
     if (!passphrase.empty()) {
         throw Error("a key in " + std::string(name(format)) + " format cannot be encrypted",
                     "use pem, der, openssh, minisign or signify");
     }
+    if (format == KeyFormat::jwk) return write_jwk(secret.public_key(), secret.seed());
     if (format == KeyFormat::base58 || format == KeyFormat::solana) {
         return write_bare_key<Secret>(joined<Secret>({secret.seed(), secret.public_key().bytes()}), format);
     }

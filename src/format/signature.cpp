@@ -60,23 +60,16 @@ Bytes decode_signature_text(ByteView saved, std::optional<SignatureEncoding> enc
     if (!encoding && !is_plain_text(text)) return {saved.begin(), saved.end()};
 
     const bool may_be_hex = !encoding || encoding == SignatureEncoding::hex;
-    std::optional<Bytes> bytes;
-    if (may_be_hex) {
-        bytes = decode_hex_text<Bytes>(text);
-        const std::string mistake = bytes || encoding ? "" : hex_mistake(text);
-        // Base64 of a real signature never looks like hex, but that of one with long runs of zeros does.
-        if (!mistake.empty() && trimmed(text).size() >= 2 * kShortestTruncated - 1 &&
-            !has_marker(text, "AAAA")) {
-            throw Error(mistake, "copy the signature again");
-        }
+    if (auto bytes = may_be_hex ? decode_hex_text<Bytes>(text) : std::nullopt) return std::move(*bytes);
+    // Hex with a slip in it is still base64. So is a signature that is mostly zeros, which looks like hex
+    // too.
+    const std::string mistake = may_be_hex ? hex_mistake(text) : "";
+    if (auto bytes = encoding != SignatureEncoding::hex ? decode_base64<Bytes>(text) : std::nullopt) {
+        if (mistake.empty() || has_marker(text, "AAAAAAAAAAAAAAAA")) return std::move(*bytes);
     }
-    if (!bytes && encoding != SignatureEncoding::hex) bytes = decode_base64<Bytes>(text);
-    if (bytes) return std::move(*bytes);
+    if (!mistake.empty()) throw Error(mistake, "copy the signature again");
     if (has_marker(text, kArmorBegin))
         throw Error("this is PEM text, not a signature", "check the file's name");
-    if (const std::string mistake = hex_mistake(text); may_be_hex && !mistake.empty()) {
-        throw Error(mistake, "copy the signature again");
-    }
     throw Error(!encoding ? "the signature is neither hex nor base64"
                           : std::string("the signature is not ") + (may_be_hex ? "hex" : "base64"),
                 "check that it is the right file");
@@ -109,8 +102,8 @@ std::optional<SignatureFormat> wrapped_signature_format(std::string_view text) {
     }
     take_line(text);
     const bool prehashed = take_line(text).starts_with("RU");  // The base64 of "ED".
-    return prehashed || text.find("trusted comment:") != std::string_view::npos ? SignatureFormat::minisign
-                                                                                : SignatureFormat::signify;
+    return prehashed || has_marker(text, "trusted comment:") ? SignatureFormat::minisign
+                                                             : SignatureFormat::signify;
 }
 
 Bytes parse_signature(ByteView text, Scheme scheme, const SignatureReadOptions& options) {

@@ -21,7 +21,7 @@ int open_unlinked(const std::string& folder) {
     const int descriptor = mkostemp(path.data(), O_CLOEXEC);
     if (descriptor < 0) {
         throw system_failure("create a temporary file in", folder,
-                             "set TMPDIR to a folder with room for the message, or sign a file");
+                             "set TMPDIR to a folder with room for the message");
     }
     unlink(path.c_str());
     return descriptor;
@@ -29,7 +29,7 @@ int open_unlinked(const std::string& folder) {
 
 }  // namespace
 
-Rereadable::Rereadable(Message message) : message_(message) {
+Rereadable::Rereadable(Message message, Copy copy) : message_(message) {
     Source* source = message.source();
     if (source == nullptr) return;
     std::array<std::uint8_t, 32768> buffer;
@@ -41,7 +41,7 @@ Rereadable::Rereadable(Message message) : message_(message) {
         }
         head_.insert(head_.end(), buffer.data(), buffer.data() + size);
     }
-    if (!source->rewind()) spool(*source);
+    if (copy == Copy::always || !source->rewind()) spool(*source);
 }
 
 void Rereadable::spool(Source& rest) {

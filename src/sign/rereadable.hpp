@@ -10,9 +10,12 @@ namespace edhs {
 /// it cannot be, copied to an unlinked private file in TMPDIR.
 class Rereadable {
 public:
-    explicit Rereadable(Message message);
+    /// With `Copy::always` a stream is never rewound, so every reading gives the same bytes.
+    enum class Copy : std::uint8_t { if_needed, always };
 
-    /// The message from its first byte. If that is a stream, it may differ from one call to the next.
+    explicit Rereadable(Message message, Copy copy = Copy::if_needed);
+
+    /// The message from its first byte. A stream that is rewound may differ from one call to the next.
     Message from_start();
 
 private:

@@ -1,0 +1,35 @@
+// What `edhs verify` prints, and the exit status that it comes to.
+#pragma once
+
+#include "cli/key_options.hpp"
+#include "format/checker.hpp"
+
+namespace edhs::cli {
+
+class VerifyReport {
+public:
+    /// `aside` is text on stderr, for when stdout carries a message.
+    enum class Style : std::uint8_t { text, json, aside, quiet };
+
+    VerifyReport(std::vector<NamedKey> keys, Policy policy, Style style)
+        : keys_(std::move(keys)), policy_(policy), style_(style) {}
+
+    void add(const std::string& file, const CheckResult& result);
+    /// For a file that could not be checked.
+    void add(const std::string& file, const Error& error);
+
+    /// An error unless something was checked.
+    [[nodiscard]] Exit exit() const { return exit_.value_or(Exit::error); }
+
+private:
+    void print_json(const std::string& file, const char* verdict, const CheckResult& result) const;
+    void print_line(const std::string& line) const;
+    void raise(Exit exit) { exit_ = std::max(exit, exit_.value_or(Exit::ok)); }
+
+    std::vector<NamedKey> keys_;
+    Policy policy_;
+    Style style_;
+    std::optional<Exit> exit_;
+};
+
+}  // namespace edhs::cli

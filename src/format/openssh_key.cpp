@@ -1,0 +1,224 @@
+// OpenSSH's public key lines and its secret key files (PROTOCOL.key in its sources).
+#include <openssl/evp.h>
+
+#include <algorithm>
+
+#include "base/hash.hpp"
+#include "base/random.hpp"
+#include "format/armor.hpp"
+#include "format/bcrypt_pbkdf.hpp"
+#include "format/fields.hpp"
+#include "format/key_formats.hpp"
+#include "sign/libcrypto.hpp"
+#include "sign/schemes.hpp"
+
+namespace edhs {
+namespace {
+
+constexpr std::string_view kOpensshMagic{"openssh-key-v1\0", 15};
+constexpr std::uint32_t kOpensshRounds = 24;
+
+bool is_ssh_key_type(std::string_view word) {
+    return word.starts_with("ssh-") || word.starts_with("sk-") || word.starts_with("ecdsa-");
+}
+
+void require_ssh_ed25519(std::string_view type) {
+    if (type == kSshEd25519) return;
+    if (type.starts_with("sk-")) throw unsupported_key("a hardware-backed SSH key (FIDO)");
+    if (type.ends_with("-cert-v01@openssh.com")) throw unsupported_key("an SSH certificate");
+    if (type == "ssh-rsa") throw unsupported_key("an RSA key");
+    if (type == "ssh-dss") throw unsupported_key("a DSA key");
+    if (!type.starts_with("ecdsa-")) throw unsupported_key("an SSH key of an unknown type");
+    throw Error("this is an ECDSA key for SSH, where edhs reads Ed25519 keys alone",
+                "make one with 'ssh-keygen -t ed25519'");
+}
+
+/// Removes and returns the next word. Between double quotes, as in command="...", spaces do not end it.
+std::string_view take_word(std::string_view& line) {
+    bool quoted = false;
+    std::size_t end = 0;
+    for (; end < line.size() && (quoted || is_space(line[end]) == 0); ++end) {
+        if (line[end] == '"') quoted = !quoted;
+        if (line.substr(end).starts_with("\\\"")) ++end;
+    }
+    const std::string_view word = line.substr(0, end);
+    line = trimmed(line.substr(end));
+    return word;
+}
+
+/// Most options are about logging in. These say what the key may vouch for, and so cannot be ignored.
+void refuse_ssh_restrictions(std::string_view options) {
+    std::string lower(options);
+    for (char& c : lower) c = in_range(c, 'A', 'Z') != 0 ? static_cast<char>(c + 'a' - 'A') : c;
+    for (const char* option :
+         {"cert-authority", "@revoked", "namespaces=", "valid-after=", "valid-before="}) {
+        if (lower.find(option) == std::string::npos) continue;
+        throw Error("the key's line has " + quoted_text(option) + ", which edhs does not enforce",
+                    "to trust the key without it, give the line from 'ssh-ed25519' on");
+    }
+}
+
+const EVP_CIPHER* ssh_cipher(std::string_view name) {
+    if (name == "aes256-ctr") return EVP_aes_256_ctr();
+    if (name == "aes128-ctr") return EVP_aes_128_ctr();
+    if (name == "aes256-cbc") return EVP_aes_256_cbc();
+    throw Error("the key is encrypted with " + quoted_text(name) + ", which edhs does not read",
+                "encrypt it again with 'ssh-keygen -p -Z aes256-ctr -f KEY'");
+}
+
+struct SshEncryption {
+    const EVP_CIPHER* cipher;
+    ByteView salt;
+    std::uint32_t rounds;
+
+    /// `input` is a whole number of blocks.
+    [[nodiscard]] Secret run(ByteView input, ByteView passphrase, bool encrypt) const {
+        const auto key_size = static_cast<std::size_t>(EVP_CIPHER_get_key_length(cipher));
+        const Secret key_and_iv = bcrypt_pbkdf(passphrase, salt, rounds, key_size + 16);
+        const auto context = owned(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+        Secret output(input.size());
+        int size = static_cast<int>(input.size());
+        require_libcrypto(EVP_CipherInit_ex(context.get(), cipher, nullptr, key_and_iv.data(),
+                                            &key_and_iv[key_size], encrypt ? 1 : 0) == 1 &&
+                              EVP_CIPHER_CTX_set_padding(context.get(), 0) == 1 &&
+                              EVP_CipherUpdate(context.get(), output.data(), &size, input.data(), size) == 1,
+                          "run the key's cipher");
+        return output;
+    }
+};
+
+KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
+    FieldReader fields(bytes, "OpenSSH key");
+    const ByteView check = fields.take(4);
+    const bool checks_agree = same_bytes(check, fields.take(4));
+    if (encrypted && !checks_agree) throw wrong_passphrase();
+    fields.require(checks_agree, "its check numbers differ");
+    require_ssh_ed25519(fields.take_text());
+    const ByteView stored = fields.take_string();
+    const ByteView pair = fields.take_string();
+    fields.require(pair.size() == 64, "the secret has the wrong length");
+
+    KeyFile key = secret_key_file(Scheme::ed25519, pair.first(32), KeyFormat::openssh);
+    check_public_half(key, stored);
+    check_public_half(key, pair.last(32));
+    key.encrypted = encrypted;
+    key.comment = fields.take_text();
+    std::uint8_t expected = 0;
+    for (const std::uint8_t pad : declassify(fields.rest())) fields.require(pad == ++expected, "bad padding");
+    return key;
+}
+
+PublicKey read_ssh_blob(ByteView blob) {
+    FieldReader fields(blob, "OpenSSH key");
+    require_ssh_ed25519(fields.take_text());
+    const PublicKey key(Scheme::ed25519, declassify(fields.take_string()));
+    fields.finish();
+    return key;
+}
+
+}  // namespace
+
+Bytes write_ssh_blob(const PublicKey& key) {
+    if (key.scheme() == Scheme::p256) {
+        return ssh_strings<Bytes>(
+            {bytes_of("ecdsa-sha2-nistp256"), bytes_of("nistp256"), uncompressed(key).bytes()});
+    }
+    return ssh_strings<Bytes>(
+        {bytes_of(key.scheme() == Scheme::ed448 ? "ssh-ed448" : kSshEd25519), key.bytes()});
+}
+
+std::string ssh_fingerprint(ByteView blob) {
+    const auto digits = encode_base64<Bytes>(Sha256::of(blob));
+    return "SHA256:" + std::string(digits.begin(), digits.end() - 1);
+}
+
+bool looks_like_openssh_line(std::string_view text) {
+    return (has_marker(text, "ssh-") || has_marker(text, "ecdsa-")) &&
+           (has_marker(text, " AAAA") || has_marker(text, "\tAAAA"));
+}
+
+KeyFile read_openssh_line(std::string_view text, const KeyRequest& request) {
+    std::string_view line;
+    for (text = public_text(text); !text.empty();) {
+        const std::string_view next = take_line(text);
+        if (next.empty() || next.starts_with('#')) continue;
+        if (!line.empty())
+            throw Error("the file holds more than one key", "give each of its lines to a -P of its own");
+        line = next;
+    }
+    // Before the key there may be options, or the names that known_hosts and allowed_signers have.
+    std::string_view word = take_word(line);
+    for (; !is_ssh_key_type(word) || !line.starts_with("AAAA"); word = take_word(line)) {
+        if (word.empty())
+            throw Error("no SSH key was found on the line", "it should read: ssh-ed25519 AAAA...");
+        refuse_ssh_restrictions(word);
+    }
+    require_ssh_ed25519(word);
+    const std::optional<Bytes> blob = decode_base64<Bytes>(take_word(line));
+    if (!blob) throw Error("the SSH key is not base64", "copy the line again");
+    request.accept(KeyType::public_key);
+    return {.public_key = read_ssh_blob(*blob), .format = KeyFormat::openssh, .comment = std::string(line)};
+}
+
+KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {
+    FieldReader fields(bytes, "OpenSSH key");
+    fields.require(fields.take_text(kOpensshMagic.size()) == kOpensshMagic, "its version is unknown");
+    const std::string_view cipher = fields.take_text();
+    const std::string_view kdf = fields.take_text();
+    FieldReader kdf_options(declassify(fields.take_string()), "OpenSSH key");
+    fields.require(fields.take_u32() == 1, "it does not hold exactly one key");
+    const PublicKey outer_key = read_ssh_blob(fields.take_string());
+    request.accept(KeyType::secret_key);
+    ByteView private_part = fields.take_string();
+
+    const bool encrypted = cipher != "none";
+    fields.require(kdf == (encrypted ? "bcrypt" : "none"), "its key derivation function is unknown");
+    Secret plain;
+    if (encrypted) {
+        const SshEncryption encryption{ssh_cipher(cipher), kdf_options.take_string(), kdf_options.take_u32()};
+        fields.require(encryption.rounds != 0 && !private_part.empty() && private_part.size() % 16 == 0,
+                       "its encryption is inconsistent");
+        check_kdf_cost(encryption.rounds, kMostBcryptRounds, "bcrypt rounds");
+        plain = encryption.run(private_part, request.passphrase(), false);
+        private_part = plain;
+    }
+    fields.finish();
+    KeyFile key = read_openssh_private_part(private_part, encrypted);
+    check_public_half(key, outer_key.bytes());
+    return key;
+}
+
+Bytes write_openssh_line(const KeyFile& key) {
+    const std::string comment = key.comment.empty() ? "" : " " + printable(key.comment);
+    return joined<Bytes>({bytes_of(kSshEd25519), bytes_of(" "),
+                          encode_base64<Bytes>(write_ssh_blob(key.public_key)), bytes_of(comment),
+                          bytes_of("\n")});
+}
+
+Secret write_openssh_secret(const KeyFile& key, ByteView passphrase) {
+    const bool encrypted = !passphrase.empty();
+    std::array<std::uint8_t, 4> check;
+    fill_random(check);
+    const ByteView open = key.public_key.bytes();
+    const auto pair = joined<Secret>({key.secret_key->seed(), open});
+    auto private_part = joined<Secret>(
+        {check, check, ssh_strings<Secret>({bytes_of(kSshEd25519), open, pair, bytes_of(key.comment)})});
+    for (std::uint8_t pad = 1; private_part.size() % (encrypted ? 16 : 8) != 0; ++pad)
+        private_part.push_back(pad);
+
+    Bytes kdf_options;
+    if (encrypted) {
+        std::array<std::uint8_t, 16> salt;
+        fill_random(salt);
+        kdf_options = joined<Bytes>({ssh_strings<Bytes>({salt}), big_endian_u32(kOpensshRounds)});
+        private_part =
+            SshEncryption{EVP_aes_256_ctr(), salt, kOpensshRounds}.run(private_part, passphrase, true);
+    }
+    const auto header = ssh_strings<Bytes>(
+        {bytes_of(encrypted ? "aes256-ctr" : "none"), bytes_of(encrypted ? "bcrypt" : "none"), kdf_options});
+    const auto keys = ssh_strings<Secret>({write_ssh_blob(key.public_key), private_part});
+    return armor<Secret>("OPENSSH PRIVATE KEY",
+                         joined<Secret>({bytes_of(kOpensshMagic), header, big_endian_u32(1), keys}), 70);
+}
+
+}  // namespace edhs
