@@ -54,7 +54,7 @@ void montgomery_progression(const ed25519::Extended& first, const ed25519::Exten
         if (pack(point.x).lane(0).is_zero()) points[i] = {{}, {}, {}, broadcast<R>({{1}})};  // Gives (0, 0).
     }
 
-    Fe<R> products[kMaxProgression];
+    Fe<R> products[kMaxProgression + 2];
     for_each_inverse<Field25519<R>>(
         count, products, [&](std::size_t i) { return points[i].denominator; },
         [&](std::size_t i, const Fe<R>& inverse) {

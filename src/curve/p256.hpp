@@ -88,7 +88,7 @@ EDHS_NOINLINE inline Jacobian add_affine(const Jacobian& p, const Jacobian& q) {
 }
 
 inline void normalise(const Jacobian* points, std::size_t count, AffinePoint* out) {
-    Element products[kMaxProgression];
+    Element products[kMaxProgression + 2];
     const Element one = Element::from({{1}});
     for_each_inverse<NarrowWalkField>(
         count, products, [&](std::size_t i) { return points[i].z.is_zero() ? one : points[i].z; },

@@ -50,7 +50,7 @@ bool walk_rows(const Rows& rows, WalkBuffer& buffer) {
             Value x, y;
             decltype(x + x) x_plus_a;
         } centres[kMaxRows];
-        Value products[kMaxRows * kMaxRowWidth / F::kLanes];
+        Value products[kMaxRows * kMaxRowWidth / F::kLanes + 2];
     };
     auto& scratch = scratch_in<Scratch>(buffer);
     EDHS_ASSERT(rows.count <= kMaxRows && rows.width >= kMinRowWidth && rows.width <= kMaxRowWidth);
@@ -98,7 +98,7 @@ bool walk_x_only(const AffinePoint* first, const U256& stride_x, std::size_t cou
     using Value = typename F::Value;
     constexpr std::size_t kMost = kMaxXOnlyKeys / F::kLanes, kBack = kStrands / F::kLanes;
     struct Scratch {
-        Value x[kMost], z[kMost], products[kMost];
+        Value x[kMost], z[kMost], products[kMost + 2];
     };
     auto& scratch = scratch_in<Scratch>(buffer);
     EDHS_ASSERT(count >= 2 * kStrands && count <= kMaxXOnlyKeys);

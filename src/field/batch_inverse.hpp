@@ -25,43 +25,44 @@ template <class F, class Denominator, class Consumer>
 bool for_each_inverse(std::size_t count, typename F::Value* products, Denominator denominator,
                       Consumer consume);
 
-/// Inverts every lane, unless one is zero.
+/// Inverts every lane of two values, unless one is zero.
 template <class F>
-EDHS_NOINLINE bool invert_lanes(typename F::Value& x) {
-    Packed<F::kLanes> packed = F::store(x);
+EDHS_NOINLINE bool invert_pair(typename F::Value* pair) {
+    Packed<F::kLanes> packed = F::store(pair[0] * pair[1]);
     if constexpr (F::kLanes == 1) {
         if (packed.lane(0).is_zero()) return false;
         packed.set_lane(0, F::invert(packed.lane(0)));
     } else {
         using Narrow = typename F::Narrow;
-        typename Narrow::Value products[F::kLanes];
+        typename Narrow::Value products[F::kLanes + 2];
         const auto lane = [&](std::size_t i) { return splat<Narrow>(packed.lane(static_cast<unsigned>(i))); };
         const auto set_lane = [&](std::size_t i, const auto& inverse) {
             packed.set_lane(static_cast<unsigned>(i), Narrow::store(inverse).lane(0));
         };
         if (!for_each_inverse<Narrow>(F::kLanes, products, lane, set_lane)) return false;
     }
-    x = F::load(packed);
+    const typename F::Value inverse = F::load(packed), first = pair[0];
+    pair[0] = F::keep(inverse * pair[1]);
+    pair[1] = F::keep(inverse * first);
     return true;
 }
 
 /// Calls `consume(i, 1/denominator(i))` for i from count − 1 down to 0; or, if any lane of any denominator is
-/// zero, returns false at once. `products` is room for `count` values, and `count` is not 0.
+/// zero, returns false at once. `products` is room for count + 2 values.
 ///
-/// Montgomery's trick: with P_i the product of the first i denominators, 1/d_i = P_i/P_(i+1) and
-/// 1/P_i = d_i/P_(i+1). That is three multiplications for each.
+/// This is Montgomery's trick, with three multiplications for each. It runs as two chains, so that no
+/// multiplication waits for the one before: P_(i+2) = P_i·d_i on the way up, and on the way down
+/// 1/d_i = P_i/P_(i+2) and 1/P_i = d_i/P_(i+2), which takes the place of P_i.
 template <class F, class Denominator, class Consumer>
 bool for_each_inverse(std::size_t count, typename F::Value* products, Denominator denominator,
                       Consumer consume) {
-    typename F::Value running = splat<F>({{1}});
-    for (std::size_t i = 0; i < count; ++i) {
-        products[i] = running;
-        running = F::keep(running * denominator(i));
-    }
-    if (!invert_lanes<F>(running)) return false;
+    using Value = typename F::Value;
+    products[0] = products[1] = splat<F>({{1}});
+    for (std::size_t i = 0; i < count; ++i) products[i + 2] = F::keep(products[i] * denominator(i));
+    if (!invert_pair<F>(products + count)) return false;
     for (std::size_t i = count; i-- > 0;) {
-        const typename F::Value inverse = F::keep(running * products[i]);
-        running = F::keep(running * denominator(i));
+        const Value inverse = F::keep(products[i + 2] * products[i]);
+        products[i] = F::keep(products[i + 2] * denominator(i));
         consume(i, inverse);
     }
     return true;

@@ -26,7 +26,9 @@ FilterMemory::FilterMemory(unsigned bytes_log2) : size_(std::size_t{1} << (bytes
 
 void FilterMemory::insert(std::span<const Word> keys, bool concurrently) {
     const Filter layout = filter();
-    for (const Word key : keys) {
+    for (std::size_t at = 0; at < keys.size(); ++at) {
+        layout.look_ahead(keys, at);
+        const Word key = keys[at];
         Word* block = words_.get() + layout.block(key);
         EDHS_UNROLL
         for (std::size_t i = 0; i < Filter::kBlockWords; ++i) {

@@ -1,7 +1,7 @@
 // A set of keys that may answer "yes" wrongly, and never "no": a Bloom filter in blocks of 256 bits.
 //
 // The top bits of a key choose a block, and the key sets one bit in each of the block's eight 32-bit halves
-// of words. So a look-up reads one cache line and takes no branch, and the order of insertion leaves no
+// of words. So a look-up reads one cache line, and the order of insertion leaves no
 // trace. With 16, 32 and 64 bits for each key, it errs about once in 800, 30,000 and 800,000 look-ups. Table
 // files and tables/ store this layout.
 #pragma once
@@ -31,12 +31,16 @@ public:
         return Word{1} << (bits & 31) | Word{1} << 32 << (bits >> 5 & 31);
     }
 
+    /// Starts to bring a later key's block into the first-level cache, for a loop that is at `keys[i]`.
+    void look_ahead(std::span<const Word> keys, std::size_t i) const {
+        if (i + 16 < keys.size()) __builtin_prefetch(&words_[block(keys[i + 16])]);
+    }
+
     [[nodiscard]] bool may_hold(Word key) const {
         const Word* words = &words_[block(key)];
-        Word missing = 0;
-        EDHS_UNROLL
-        for (std::size_t i = 0; i < kBlockWords; ++i) missing |= mask(key, i) & ~words[i];
-        return missing == 0;
+        const auto missing = [&](std::size_t i) { return mask(key, i) & ~words[i]; };
+        // Half of the block turns away nearly every stranger, so this branch is easy to predict.
+        return (missing(0) | missing(1)) == 0 && (missing(2) | missing(3)) == 0;
     }
 
 private:
