@@ -23,6 +23,7 @@ std::unique_ptr<Command> make_tables_check();
 
 // The accelerator.
 std::unique_ptr<Command> make_vectors();
+std::unique_ptr<Command> make_replay();
 
 // Benchmarks.
 std::unique_ptr<Command> make_bench();
@@ -49,6 +50,7 @@ Commands all_commands() {
 
     // The accelerator.
     commands.push_back(make_vectors());
+    commands.push_back(make_replay());
 
     // Benchmarks.
     commands.push_back(make_bench());
