@@ -1,5 +1,7 @@
 """What holds for the command line as a whole."""
 
+import pytest
+
 
 def test_version(sh):
     assert sh("edhs --version").out.startswith("edhs 0.")
@@ -16,3 +18,26 @@ def test_an_unknown_back_end_is_an_error(sh):
 
 def test_a_failed_write_is_an_error(sh):
     assert "No space left" in sh("edhs --help > /dev/full", 2).err
+
+
+def test_a_group_needs_one_of_its_commands(sh):
+    assert "edhs key --help" in sh("edhs key", 2).err
+    assert "frobnicate" in sh("edhs key frobnicate", 2).err
+
+
+def test_no_argument_is_ignored(sh):
+    for words in "vectors extra", "vectors --extra", "vectors --count 1 --count 2", "--extra vectors":
+        assert sh(f"edhs {words}", 2).out == ""
+
+
+@pytest.mark.parametrize(
+    "name", ["[a,b]", "[]", "{}", "%%", "++", "a=", "a b", '"a"', "verify", "-1", "--json"]
+)
+def test_a_file_name_arrives_as_it_is(sh, name):
+    sh(f"edhs keygen -o k; echo one > first; echo two > './{name}'; edhs sign -k k.key first -- '{name}'")
+    sh(f"mv './{name}.sig' moved; edhs verify -p k.pub -s moved -- '{name}'")
+    sh(f"mv moved './{name}'; echo two | edhs verify -p k.pub -s './{name}'")
+
+
+def test_an_empty_value_does_not_take_the_next_word(sh):
+    assert "not ''" in sh("edhs vectors --count= --seed=1", 2).err
