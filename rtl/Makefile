@@ -30,24 +30,31 @@ CORE_DEPS := $(CORE_SOURCES)
 # Simulation.
 
 VERILATOR_FLAGS := -Wall --assert -DEDHS_GENERATED='"$(abspath $(BUILD))/generated"'
-# One translation unit compiles in a fraction of the time of many, and -O1 runs about as fast as -O2.
-VERILATOR_BUILD := verilator --cc --exe --build $(VERILATOR_FLAGS) --output-split 0 -CFLAGS -std=c++20 \
-	-MAKEFLAGS 'OPT_FAST=-O1 OPT_GLOBAL=-O1'
+# Compiling is most of what the tests cost. So Verilator's runtime is built once for all models, each model is one
+# translation unit, and -O1 is used, which runs about as fast as -O2.
+RUNTIME := $(BUILD)/verilated.o
+VERILATOR_BUILD := verilator --cc --exe --build $(VERILATOR_FLAGS) --output-split 10000000 -CFLAGS -std=c++20 \
+	-MAKEFLAGS 'OPT_FAST=-O1 VM_GLOBAL_FAST=' -LDFLAGS $(abspath $(RUNTIME))
 BENCH_HEADERS := $(wildcard bench/*.hpp)
+
+$(RUNTIME):
+	mkdir -p $(@D)
+	printf '#include "%s.cpp"\n' verilated verilated_dpi verilated_threads | $(CXX) -std=c++20 -O1 -c -x c++ - -o $@ \
+		$(addprefix -I$(shell verilator --getenv VERILATOR_ROOT)/,include include/vltstd)
 
 lint: $(CORE_DEPS)
 	for fast in 0 1; do \
 		verilator --lint-only $(VERILATOR_FLAGS) --top-module edhs_core "-GFast=1'b$$fast" $(CORE_SOURCES) || exit; \
 	done
 
-$(BUILD)/units/bench: $(CORE_DEPS) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
+$(BUILD)/units/bench: $(CORE_DEPS) $(RUNTIME) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
 	mkdir -p $(@D)
 	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module units -LDFLAGS '-lsodium -lgmpxx -lgmp' \
 		$(CORE_SOURCES) bench/units.sv $(abspath bench/units.cpp) >$(@D)/log
 	touch $@
 
 # Flattened, so that the bench finds every signal of the core in one block of memory.
-$(BUILD)/core-%/bench: $(CORE_DEPS) bench/core.vlt bench/core.cpp $(BENCH_HEADERS)
+$(BUILD)/core-%/bench: $(CORE_DEPS) $(RUNTIME) bench/core.vlt bench/core.cpp $(BENCH_HEADERS)
 	mkdir -p $(@D)
 	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_core "-GFast=1'b$(FAST_$*)" --flatten \
 		-CFLAGS -DFAST=$(FAST_$*) -LDFLAGS -lsodium bench/core.vlt $(CORE_SOURCES) $(abspath bench/core.cpp) >$(@D)/log
@@ -68,4 +75,5 @@ leakage: $(CORE_BENCHES)
 	for bench in $^; do $$bench leakage || exit; done
 
 -include board.mk
+$(CONFIGS:%=$(BUILD)/board-%/board-sim): $(RUNTIME)
 include synth/synth.mk

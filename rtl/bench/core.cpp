@@ -40,8 +40,8 @@ struct Key {
     }
 
     bool verifies(const Bytes& signature, const Bytes& message) const {
-        return signature.size() == 64 &&
-               crypto_sign_verify_detached(signature.data(), message.data(), message.size(), public_key.data()) == 0;
+        return signature.size() == 64 && crypto_sign_verify_detached(signature.data(), message.data(),
+                                                                     message.size(), public_key.data()) == 0;
     }
 };
 
@@ -55,12 +55,15 @@ Bytes reduce(const Bytes& wide) {
 Bytes point(const Bytes& scalar, int torsion = 0) {
     Bytes sum(32);
     if (crypto_scalarmult_ed25519_base_noclamp(sum.data(), scalar.data()) != 0) sum = kNeutral;
-    for (int i = 0; i < torsion; ++i) CHECK(crypto_core_ed25519_add(sum.data(), sum.data(), kOrderEight.data()) == 0);
+    for (int i = 0; i < torsion; ++i)
+        CHECK(crypto_core_ed25519_add(sum.data(), sum.data(), kOrderEight.data()) == 0);
     return sum;
 }
 
-// Whether the device accepts the signature that satisfies the cofactored equation for these encodings of a*B and r*B.
-bool accepts_crafted(Device& device, const Bytes& a, const Bytes& key, const Bytes& r, const Bytes& commitment) {
+// Whether the device accepts the signature that satisfies the cofactored equation for these encodings of a*B
+// and r*B.
+bool accepts_crafted(Device& device, const Bytes& a, const Bytes& key, const Bytes& r,
+                     const Bytes& commitment) {
     const Bytes message = random_bytes(5), hashed = commitment + key + message;
     Bytes digest(64), s(32);
     crypto_hash_sha512(digest.data(), hashed.data(), hashed.size());
@@ -161,7 +164,9 @@ void takes_the_same_steps_for_every_key(Device& device, int keys) {
     for (const bool protect : {false, true}) {
         device.protect = protect;
         std::vector<unsigned> expected, steps;
-        device.each_cycle = [&] { steps.push_back(device.program_counter() << 8 | static_cast<unsigned>(device.op())); };
+        device.each_cycle = [&] {
+            steps.push_back(device.program_counter() << 8 | static_cast<unsigned>(device.op()));
+        };
         for (int i = 0; i < keys; ++i) {
             steps.clear();
             device.keygen(i == 0 ? Bytes(32) : i == 1 ? Bytes(32, 0xff) : random_bytes(32));
@@ -183,7 +188,8 @@ void counts_the_same_cycles_under_stalls(Device& device) {
         device.stall = stall;
         const Outcome made = device.keygen(key.seed), signature = device.sign(message);
         const Outcome verdict = device.verify(key.sign(message), key.public_key, message);
-        CHECK(made.output == key.public_key && key.verifies(signature.output, message) && verdict.status == Status::ok);
+        CHECK(made.output == key.public_key && key.verifies(signature.output, message) &&
+              verdict.status == Status::ok);
         cycles[stall ? 1 : 0] = {made.cycles, signature.cycles, verdict.cycles};
     }
     CHECK(cycles[0] == cycles[1]);
@@ -243,12 +249,14 @@ void keeps_within_its_cycles(Device& device, int samples) {
         verifying += outcome.cycles;
         least = std::min(least, outcome.cycles), most = std::max(most, outcome.cycles);
     }
-    std::printf("  verify: mean %.0f, from %u to %u\n", static_cast<double>(verifying) / samples, least, most);
+    std::printf("  verify: mean %.0f, from %u to %u\n", static_cast<double>(verifying) / samples, least,
+                most);
     CHECK(verifying / samples <= kVerifyBudget);
 
     for (const bool protect : {true, false}) {
         device.protect = protect;
-        const uint32_t keygen = device.keygen(random_bytes(32)).cycles, sign = device.sign(random_bytes(32)).cycles;
+        const uint32_t keygen = device.keygen(random_bytes(32)).cycles,
+                       sign = device.sign(random_bytes(32)).cycles;
         std::printf("  protection %s: keygen %u, sign %u\n", protect ? "on" : "off", keygen, sign);
         CHECK(protect || sign <= kSignBudget);
     }
@@ -259,7 +267,8 @@ void leaks_only_when_unprotected(Device& device, int traces_per_class, double ma
         device.protect = protect;
         const auto leaks = t_test(device, traces_per_class);
         // The challenge hash takes in the public key, which differs between the classes and is no secret.
-        for (const Phase phase : {kNonce, kCommitment, kResponse}) CHECK((leaks[phase].largest_t < mark) == protect);
+        for (const Phase phase : {kNonce, kCommitment, kResponse})
+            CHECK((leaks[phase].largest_t < mark) == protect);
     }
 }
 
@@ -276,9 +285,11 @@ void agrees_with_vectors(Device& device, const std::string& path, size_t stride)
         const Bytes key = hex_field(record, "public_key"), message = hex_field(record, "message_hex");
         const Bytes signature = hex_field(record, "signature");
         const bool has_seed = record.find("\"seed\"") != std::string::npos;
-        bool same = device.accepts(signature, key, message) == (has_seed || record.find("\"default\"") != std::string::npos);
+        bool same = device.accepts(signature, key, message) ==
+                    (has_seed || record.find("\"default\"") != std::string::npos);
         if (has_seed) {
-            same = same && device.keygen(hex_field(record, "seed")).output == key && device.sign(message).output == signature;
+            same = same && device.keygen(hex_field(record, "seed")).output == key &&
+                   device.sign(message).output == signature;
         }
         if (!same) fail(path.c_str(), static_cast<int>(seen), "the device disagrees");
         ++used;

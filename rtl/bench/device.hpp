@@ -99,7 +99,9 @@ public:
     }
 
     Outcome keygen(const Bytes& seed) { return run(Command::keygen, beats(seed)); }
-    Outcome sign(const Bytes& first, const Bytes& second) { return run(Command::sign, ended(second, ended(first))); }
+    Outcome sign(const Bytes& first, const Bytes& second) {
+        return run(Command::sign, ended(second, ended(first)));
+    }
     Outcome sign(const Bytes& message) { return sign(message, message); }
 
     Outcome verify(const Bytes& signature, const Bytes& key, const Bytes& message) {

@@ -1,8 +1,8 @@
 // A fixed-against-random t-test on signing, in simulation.
 //
-// A cycle's "power" is the number of bits of the model that change in it: no glitches, no wires, no noise. One class
-// of traces signs with a fixed key and the other with random keys, all on one message. Welch's t compares the
-// classes in each cycle, and the usual mark of a leak is |t| above 4.5.
+// A cycle's "power" is the number of bits of the model that change in it: no glitches, no wires, no noise.
+// One class of traces signs with a fixed key and the other with random keys, all on one message. Welch's t
+// compares the classes in each cycle, and the usual mark of a leak is |t| above 4.5.
 #pragma once
 
 #include <algorithm>
@@ -37,7 +37,8 @@ public:
     int since_last_call() {
         int toggles = 0;
         for (const size_t i : live_) {
-            if (state_[i] != last_[i]) toggles += std::popcount(state_[i] ^ std::exchange(last_[i], state_[i]));
+            if (state_[i] != last_[i])
+                toggles += std::popcount(state_[i] ^ std::exchange(last_[i], state_[i]));
         }
         return toggles;
     }

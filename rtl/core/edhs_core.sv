@@ -170,13 +170,13 @@ module edhs_core
         );
     end
 
-    edhs_scalar #(.DigitBits(Fast ? 4 : 2), .StepCycles(Fast ? 1 : 2)) u_scalar (
+    edhs_scalar #(.Fast(Fast)) u_scalar (
         .clk, .clear(erase_q || op == OpScalarClear), .add(op == OpScalarAdd), .multiply(multiply_digest),
         .operand(transfer), .in_valid(scalar_valid), .in_ready(scalar_ready), .in_data(digest_byte),
         .in_last(scalar_last), .busy(scalar_busy), .value(scalar), .in_range(scalar_in_range)
     );
 
-    edhs_halver #(.AdderCycles(Fast ? 1 : 4)) u_halver (
+    edhs_halver #(.Fast(Fast)) u_halver (
         .clk, .clear(erase_q), .start(op == OpHalve), .scalar, .busy(halver_busy), .rho, .tau
     );
 
@@ -187,7 +187,7 @@ module edhs_core
 
 `ifndef SYNTHESIS
     // The halver is the one unit whose time depends on its input, so it must never see a secret.
-    halves_only_public_scalars: assert property (@(posedge clk) rst || erase_q || op != OpHalve || command_q == CmdVerify);
+    halves_no_secret: assert property (@(posedge clk) rst || erase_q || op != OpHalve || command_q == CmdVerify);
     no_output_after_failure: assert property (@(posedge clk) rst || !(out_valid && failed_q));
 `endif
 endmodule

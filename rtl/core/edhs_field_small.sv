@@ -182,6 +182,6 @@ module edhs_field_small
 
 `ifndef SYNTHESIS
     one_reader: assert property (@(posedge clk) rst || !(issuing && step_q != '0));
-    one_writer: assert property (@(posedge clk) rst || 2'(folding) + 2'(op == OpStore) + 2'(writing_q && lane_q != 2'd3) <= 2'd1);
+    one_writer: assert property (@(posedge clk) rst || $onehot0({folding, op == OpStore, writing_q && lane_q != 2'd3}));
 `endif
 endmodule

@@ -39,7 +39,7 @@ module edhs_mover
     move_t move_q;
     logic [5:0] remaining_q;  // bytes after the present one
     logic digest_valid_q;
-    logic from_host, from_entropy, to_scalar, source_valid, hashes_ready, moving;
+    logic from_host, from_entropy, to_scalar, source_valid, hashes_ready, offered, moving;
 
     assign from_host = move_q.source == FromHost || move_q.source == FromMessage;
     assign from_entropy = move_q.source == FromEntropy;
@@ -55,7 +55,8 @@ module edhs_mover
     end
 
     assign hashes_ready = (move_q.to_hashes & ~hash_ready) == '0;
-    assign moving = busy && source_valid && hashes_ready && (out_ready || !move_q.to_host) && (scalar_ready || !to_scalar);
+    assign offered = busy && source_valid && hashes_ready && (out_ready || !move_q.to_host);
+    assign moving = offered && (scalar_ready || !to_scalar);
 
     assign in_ready = busy && !mute && from_host && hashes_ready;
     assign entropy_ready = busy && !mute && from_entropy && hashes_ready;
@@ -64,9 +65,9 @@ module edhs_mover
     assign external = busy && (from_host || from_entropy || move_q.to_host);
     assign waiting = (in_ready && !in_valid) || (entropy_ready && !entropy_valid) || (out_valid && !out_ready);
 
-    // Neither of these moves involves the scalar unit, which keeps its ready out of their enables.
-    assign hash_valid = {2{busy && source_valid && hashes_ready}} & move_q.to_hashes;
-    assign transfer_shift = busy && source_valid && hashes_ready && (out_ready || !move_q.to_host) && move_q.to_transfer;
+    // A move to the scalar unit has no other sink, so the wide enables need not wait for its ready.
+    assign hash_valid = {2{offered}} & move_q.to_hashes;
+    assign transfer_shift = offered && move_q.to_transfer;
     assign scalar_valid = busy && to_scalar && digest_valid_q;
     assign scalar_last = remaining_q == '0;
     assign mismatch = transfer_shift && move_q.compare && digest_byte != transfer_byte;

@@ -9,8 +9,7 @@
 module edhs_scalar
     import edhs_isa_pkg::*;
 #(
-    parameter int DigitBits  = 4,  // 2 or 4
-    parameter int StepCycles = 1   // 1 or 2
+    parameter bit Fast = 1'b1
 ) (
     input logic clk,
     input logic clear,     // value <- 0
@@ -29,6 +28,8 @@ module edhs_scalar
     output logic [252:0] value,
     output logic         in_range  // after `clear` and `add`: the operand was below l
 );
+    localparam int DigitBits = Fast ? 4 : 2;
+    localparam int StepCycles = Fast ? 1 : 2;
     // The accumulator is signed and stays below 18 * 2^252; q is at most 2^(2 * DigitBits), or 17.
     localparam int Width = 258;
     localparam int QuotientBits = 2 * DigitBits + 2;
@@ -73,7 +74,8 @@ module edhs_scalar
         terms[Terms-1] = wide_t'(high_table[quotient[HalfBits+:HalfBits]]);
         {partial, carries} = {terms[0], terms[1]};
         for (int i = 2; i < Terms; i++) begin
-            {partial, carries} = {partial ^ carries ^ terms[i], (partial & carries | terms[i] & (partial | carries)) << 1};
+            {partial, carries} = {partial ^ carries ^ terms[i],
+                                  (partial & carries | terms[i] & (partial | carries)) << 1};
         end
     end
 

@@ -1,7 +1,7 @@
 """Lets a microprogram be written as plain sequential code, and records what has to wait for what.
 
-Products are ordered only by the values that they use. All other instructions share the transfer register and the
-flag, so they stay in the order in which they were written.
+Products are ordered only by the values that they use. All other instructions share the transfer register and
+the flag, so they stay in the order in which they were written.
 """
 
 from collections.abc import Iterator

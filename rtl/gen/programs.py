@@ -29,13 +29,14 @@ NONCE, CHALLENGE = Sink.NONCE_HASH, Sink.CHALLENGE_HASH
 PUBLIC_KEY = Value(register=2)
 SECRET = Value(register=3)  # the secret scalar, reduced
 PREFIX = Value(register=4)
-# The protected mode never reads those two. It has two shares of the scalar and a secret of its own for the nonce,
-# and changes all three before each use.
+# The protected mode never reads those two. It has two shares of the scalar and a secret of its own for the
+# nonce, and changes all three before each use.
 SHARES = (Value(register=5), Value(register=6))
 MASKED_PREFIX = Value(register=7)
 TEMPORARIES = range(8, FIRST_MULTIPLE)
 
-# Two tables of nine entries, each X, Y, Z, T. Entry 0 is the neutral point, and `wipe` writes it once and for all.
+# Two tables of nine entries, each X, Y, Z, T. Entry 0 is the neutral point, and `wipe` writes it once and for
+# all.
 TABLE_BASES = {Mode.RHO: FIRST_MULTIPLE, Mode.TAU: FIRST_MULTIPLE + 36}
 
 
@@ -144,8 +145,8 @@ def sign(b: Builder, protected: bool) -> None:
     b.move(Source.DIGEST_LOW, Sink.TRANSFER, NONCE)
     first_digest = b.store()
 
-    # The second pass gives the challenge k. Two challenges under one nonce would reveal the key, so the nonce is
-    # hashed again, and nothing is put out unless 256 bits of it agree.
+    # The second pass gives the challenge k. Two challenges under one nonce would reveal the key, so the nonce
+    # is hashed again, and nothing is put out unless 256 bits of it agree.
     start_nonce_hash()
     b.hash_init(CHALLENGE)
     encode(b, commitment)
@@ -172,7 +173,7 @@ def sign(b: Builder, protected: bool) -> None:
 
 
 def place_table(b: Builder, points: list[Point], mode: Mode) -> Addend:
-    """Puts P to 8P where a digit of rho or tau selects from; the result is that digit times P, for window 0."""
+    """Puts P to 8P in the table of rho or of tau. The result is P times that scalar's lowest digit."""
     base = TABLE_BASES[mode]
     placed = []
     for entry, point in enumerate(points, start=1):
@@ -187,8 +188,8 @@ def place_table(b: Builder, points: list[Point], mode: Mode) -> Addend:
 def verify(b: Builder) -> None:
     """Checks 8(S*B - R - k*A) = 0 as 8(tau*(R - S*B) + rho*A) = 0, where rho = tau*k has half the size of k.
 
-    The two agree because tau is not zero modulo the order. S*B comes from the signing comb, while the multiplier
-    would otherwise be waiting on the square roots.
+    The two agree because tau is not zero modulo the order. S*B comes from the signing comb, while the
+    multiplier would otherwise be waiting on the square roots.
     """
     b.hash_init(CHALLENGE)
     b.move(Source.HOST, CHALLENGE | Sink.TRANSFER)
@@ -221,7 +222,8 @@ def verify(b: Builder) -> None:
         first, second = (table.map(partial(replace, window=window)) for table in tables)
         return add_addends(b, first, second)
 
-    # Each window's two entries are added to each other during the doublings, so one addition lengthens the chain.
+    # Each window's two entries are added to each other during the doublings, so only one addition is waited
+    # for.
     total = window_sum(31)
     for window in reversed(range(31)):
         with b.not_before(total.y):

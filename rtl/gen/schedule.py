@@ -1,4 +1,4 @@
-"""Turns a program's graph into instructions: list scheduling, longest path first, then register allocation."""
+"""Turns a program's graph into instructions: list scheduling by longest path, then register allocation."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -74,11 +74,9 @@ def schedule(nodes: list[Node], machine: Machine) -> list[Slot]:
 
 
 def allocate(slots: list[Slot], machine: Machine, pool: range) -> None:
-    """Gives a register to each value without one. It is free again once its last reader has finished reading."""
-    last_read: dict[Value, int] = {}
-    for slot in slots:
-        for value in slot.node.inputs():
-            last_read[value] = slot.cycle + machine.timing(slot.node.op).reads
+    """Gives a register to each value without one. It is free again once it has been read for the last
+    time.""" last_read: dict[Value, int] = {} for slot in slots:     for value in slot.node.inputs():
+    last_read[value] = slot.cycle + machine.timing(slot.node.op).reads
 
     free_from = dict.fromkeys(pool, 0)
     for slot in slots:

@@ -13,12 +13,13 @@ Affine = tuple[int, int]
 
 # The comb reads the low 252 bits of a scalar k in windows of six. With v_i for window i,
 #     k*B = start + sum of (v_i - 31.5) * 64^i * B,    start = (bit 252 * 2^252 + 31.5 * sum of 64^i) * B.
-# Halves exist modulo the order. So the digits need no recoding, none is zero, and a sign leaves 32 entries a window.
+# Halves exist modulo the order. So the digits need no recoding, none is zero, and with a sign a window has
+# 32 entries.
 COMB_WINDOWS = 42
 COLUMNS = 32
 
-# The ROM has 128 rows of 32 columns. Window i has (y + x)/2 in row 2i, (y - x)/2 in row 2i + 1 and d*x*y in row
-# PRODUCT_ROW + i.
+# The ROM has 128 rows of 32 columns. Window i has (y + x)/2 in row 2i, (y - x)/2 in row 2i + 1 and d*x*y in
+# row PRODUCT_ROW + i.
 PRODUCT_ROW = 2 * COMB_WINDOWS
 START_ROW = 126
 CONSTANT_ROW = 127
