@@ -164,9 +164,9 @@ def split_encoding(b: Builder) -> Encoded:
 def decode(b: Builder, encodings: list[Encoded]) -> list[Point]:
     """Decodes points side by side, and requires each to be on the curve with the sign that it claims.
 
-    x² = u/v, with u = y² - 1 and v = d*y² + 1. Let w = (uv)^((p - 5)/8). Then v * (uw)² = u * c for c = uv *
-    w², which is 1 or -1 if there is a root, and the root is uw or uw * sqrt(-1). Of 1 and p - 1, only 1 is
-    odd.
+    x² = u/v, with u = y² - 1 and v = d*y² + 1. Let w = (uv)^((p - 5)/8). Then v * (uw)² = u * c, where
+    c = uv * w². If there is a root, c is 1 or -1, and the root is uw or uw * sqrt(-1). Of 1 and p - 1, only 1
+    is odd, so a parity tells which.
     """
     equations, roots, points = [], [], []
     for encoded in encodings:

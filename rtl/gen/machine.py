@@ -17,8 +17,7 @@ class Machine:
     name: str
     limb_bits: int
     field_ops: dict[Op, Timing]
-    # Independent sums into which a fixed-base multiplication is split, to keep the multiplier's pipeline
-    # full.
+    # Independent sums into which a fixed-base multiplication is split, to keep the multiplier busy.
     comb_chains: int
     # Only hints of when to `await`: the scalar unit's cycles for a step, and the bits that a step takes.
     scalar_step: int

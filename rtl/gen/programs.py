@@ -35,8 +35,7 @@ SHARES = (Value(register=5), Value(register=6))
 MASKED_PREFIX = Value(register=7)
 TEMPORARIES = range(8, FIRST_MULTIPLE)
 
-# Two tables of nine entries, each X, Y, Z, T. Entry 0 is the neutral point, and `wipe` writes it once and for
-# all.
+# Two tables of nine entries, each X, Y, Z, T. Entry 0 is the neutral point, which only `wipe` writes.
 TABLE_BASES = {Mode.RHO: FIRST_MULTIPLE, Mode.TAU: FIRST_MULTIPLE + 36}
 
 
@@ -222,8 +221,7 @@ def verify(b: Builder) -> None:
         first, second = (table.map(partial(replace, window=window)) for table in tables)
         return add_addends(b, first, second)
 
-    # Each window's two entries are added to each other during the doublings, so only one addition is waited
-    # for.
+    # Each window's two entries are added to each other during the doublings, off the longest path.
     total = window_sum(31)
     for window in reversed(range(31)):
         with b.not_before(total.y):

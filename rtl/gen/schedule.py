@@ -74,9 +74,11 @@ def schedule(nodes: list[Node], machine: Machine) -> list[Slot]:
 
 
 def allocate(slots: list[Slot], machine: Machine, pool: range) -> None:
-    """Gives a register to each value without one. It is free again once it has been read for the last
-    time.""" last_read: dict[Value, int] = {} for slot in slots:     for value in slot.node.inputs():
-    last_read[value] = slot.cycle + machine.timing(slot.node.op).reads
+    """Gives a register to each value without one. It is free again after the value's last reading."""
+    last_read: dict[Value, int] = {}
+    for slot in slots:
+        for value in slot.node.inputs():
+            last_read[value] = slot.cycle + machine.timing(slot.node.op).reads
 
     free_from = dict.fromkeys(pool, 0)
     for slot in slots:
