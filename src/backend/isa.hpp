@@ -17,7 +17,7 @@
 #include "curve/parallel_group.hpp"
 #endif
 #if EDHS_ISA_LEVEL == 2
-#include "field/avx2.hpp"
+#include "field/avx2_paired.hpp"
 #elif EDHS_ISA_LEVEL == 3
 #include "field/ifma.hpp"
 #endif
@@ -37,7 +37,7 @@ using PointGroup = SerialGroup<NarrowField>;
 #elif EDHS_ISA_LEVEL == 2
 using WideField = Avx2x4;
 using PairField = NarrowField;
-using PointGroup = ParallelGroup<Avx2x4>;
+using PointGroup = ParallelGroup<Avx2Paired>;
 #else
 using WideField = Ifmax8;
 using PairField = Ifmax4;

@@ -11,6 +11,8 @@
 namespace edhs::bench {
 
 // Each is defined in the file of its name.
+void add_batch_rows(Rows& rows);
+void add_verify_rows(Rows& rows);
 void add_halving_rows(Rows& rows);
 void add_inversion_rows(Rows& rows);
 void add_truncation_rows(Rows& rows);
@@ -21,6 +23,7 @@ Rows all_rows() {
 
     // Ed25519 verification.
     rows.push_back(reference_row());
+    add_verify_rows(rows);
 
     // Ed448 verification.
 
@@ -29,6 +32,7 @@ Rows all_rows() {
     add_inversion_rows(rows);
 
     // Batches.
+    add_batch_rows(rows);
 
     // Truncation.
     add_truncation_rows(rows);

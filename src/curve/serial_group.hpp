@@ -27,6 +27,8 @@ struct SerialGroup {
         Factor e, h;
     };
 
+    using TwoZ = decltype(Product<R>{} + Product<R>{});
+
     /// A point that is ready to be added: Y − X, Y + X, 2dT and 2Z.
     struct Cached {
         Fe<R> difference, sum, t2d, z2;
@@ -46,16 +48,15 @@ struct SerialGroup {
         const auto xx = square(p.x), yy = square(p.y), zz = square(p.z), both = square(p.x + p.y);
         const auto g = xx - yy;
         const auto h = xx + yy;
-        finish(p, factor(h - both), factor(zz + zz + g), factor(g), factor(h));
+        p.e = factor(h - both);
+        p.h = factor(h);
+        step<finish>(p, factor(zz + zz + g), factor(g));
     }
 
-    /// Adds the point whose Y − X, Y + X and 2dT are given, with 2·Z1·Z2 worked out by the caller.
-    template <unsigned M>
+    /// Adds the point whose Y − X, Y + X and ±2dT are given, with 2·Z1·Z2 worked out by the caller.
     EDHS_INLINE static void add(Point& p, const Fe<R>& difference, const Fe<R>& sum, const Fe<R>& t2d,
-                                const Fe<R, M>& d, bool negate_t = false) {
-        const auto a = (p.y - p.x) * difference, b = (p.y + p.x) * sum, c = p.e * p.h * t2d;
-        const Factor pair[] = {factor(d - c), factor(d + c)};
-        finish(p, factor(b - a), pair[negate_t ? 1 : 0], pair[negate_t ? 0 : 1], factor(b + a));
+                                const TwoZ& d, bool negate_t = false) {
+        step<add_products>(p, difference, sum, t2d, d, negate_t);
     }
 
     EDHS_NOINLINE static void add(Point& p, const Cached& q, bool negative = false) {
@@ -92,13 +93,31 @@ private:
         }
     }
 
-    EDHS_INLINE static void finish(Point& p, const Factor& e, const Factor& f, const Factor& g,
-                                   const Factor& h) {
-        p.x = e * f;
-        p.y = g * h;
-        p.z = f * g;
-        p.e = e;
-        p.h = h;
+    /// Calls `Step`, which is inlined unless R has ten limbs: the formulas would then outgrow the processor's
+    /// cache of decoded instructions, so they share one copy.
+    template <auto Step>
+    EDHS_INLINE static void step(Point& p, const auto&... arguments) {
+        sizeof(Fe<R>) / R::kLanes < 10 * sizeof(Word) ? Step(p, arguments...) : shared<Step>(p, arguments...);
+    }
+    template <auto Step>
+    EDHS_NOINLINE static void shared(Point& p, const auto&... arguments) {
+        Step(p, arguments...);
+    }
+
+    EDHS_INLINE static void add_products(Point& p, const Fe<R>& difference, const Fe<R>& sum,
+                                         const Fe<R>& t2d, const TwoZ& d, bool negate_t) {
+        const auto c = p.e * p.h * t2d;
+        const auto a = (p.y - p.x) * difference, b = (p.y + p.x) * sum;
+        const Factor below = factor(d - c), above = factor(d + c);
+        p.e = factor(b - a);
+        p.h = factor(b + a);
+        step<finish>(p, negate_t ? above : below, negate_t ? below : above);
+    }
+
+    EDHS_INLINE static void finish(Point& p, const Factor& f, const Factor& g) {
+        p.x = p.e * f;
+        p.z = g * f;
+        p.y = g * p.h;
     }
 };
 

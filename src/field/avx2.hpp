@@ -19,6 +19,7 @@ struct Avx2x4 : Radix<Words4, 10> {
                (column_bound(0, a, b) + (Word{1} << 44)) >> 64 == 0;
     }
 
+    /// This and `square` read only the low 32 bits of each limb.
     EDHS_INLINE static Limbs multiply(const Limbs& a, const Limbs& b) {
         Words4 b19[10];
         EDHS_UNROLL

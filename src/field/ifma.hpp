@@ -29,31 +29,25 @@ struct Ifma : Radix<Vector, 5> {
     }();
 
     EDHS_INLINE static Limbs multiply(const Limbs& a, const Limbs& b) {
-        Vector once[10] = {}, twice[10] = {};
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 5; ++i) {
+        return fold([&](unsigned k, unsigned times, Vector& sum) __attribute__((always_inline)) {
             EDHS_UNROLL
-            for (unsigned j = 0; j < 5; ++j) {
-                add_low(once[i + j], a.v[i], b.v[j]);
-                add_high(twice[i + j + 1], a.v[i], b.v[j]);
+            for (unsigned i = 0; i < 5; ++i) {
+                if (times == 1 && k - i < 5) add_low(sum, a.v[i], b.v[k - i]);
+                if (times == 2 && k - 1 - i < 5) add_high(sum, a.v[i], b.v[k - 1 - i]);
             }
-        }
-        return fold(once, twice);
+        });
     }
 
+    /// A product of two different limbs counts twice as often.
     EDHS_INLINE static Limbs square(const Limbs& a) {
-        Vector once[10] = {}, twice[10] = {}, four_times[10] = {};
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 5; ++i) {
+        return fold([&](unsigned k, unsigned times, Vector& sum) __attribute__((always_inline)) {
             EDHS_UNROLL
-            for (unsigned j = i; j < 5; ++j) {
-                add_low((i == j ? once : twice)[i + j], a.v[i], a.v[j]);
-                add_high((i == j ? twice : four_times)[i + j + 1], a.v[i], a.v[j]);
+            for (unsigned i = 0; i < 5; ++i) {
+                const unsigned low = k - i, high = k - 1 - i;
+                if (i <= low && low < 5 && times == (i == low ? 1 : 2)) add_low(sum, a.v[i], a.v[low]);
+                if (i <= high && high < 5 && times == (i == high ? 2 : 4)) add_high(sum, a.v[i], a.v[high]);
             }
-        }
-        EDHS_UNROLL
-        for (unsigned k = 2; k < 9; ++k) twice[k] += four_times[k] + four_times[k];
-        return fold(once, twice);
+        });
     }
 
     /// As Radix::carry, with a multiply-add for the top limb's excess, which has at most 13 bits.
@@ -75,6 +69,15 @@ struct Ifma : Radix<Vector, 5> {
     }
 
 private:
+    /// One multiplication is fewer instructions than three additions and a shift, but on Intel far slower to
+    /// finish.
+    EDHS_INLINE static Vector times_19(Vector x) {
+        if constexpr (sizeof(Vector) == 32) return Base::times_19(x);
+        Vector factor = Vector{} + 19;
+        asm("" : "+v"(factor));  // Keeps the compiler from turning it back into shifts.
+        return x * factor;
+    }
+
     EDHS_INLINE static void add_low(Vector& sum, Vector a, Vector b) {
         if constexpr (sizeof(Vector) == 32) {
             sum = Vector(_mm256_madd52lo_epu64(__m256i(sum), __m256i(a), __m256i(b)));
@@ -91,12 +94,29 @@ private:
         }
     }
 
-    EDHS_INLINE static Limbs fold(const Vector (&once)[10], const Vector (&twice)[10]) {
+    /// Column k of a product. add_terms(k, times, sum) adds to `sum` the halves that count `times` times in
+    /// it. Eight lanes are used where there is other work to overlap, so they take the form with the fewest
+    /// instructions, one long chain; four lanes wait for each result, so they take three short ones.
+    EDHS_INLINE static Vector column(unsigned k, const auto& add_terms) {
+        Vector sum{};
+        EDHS_UNROLL
+        for (unsigned times = 4; times > 0; times /= 2) {
+            if constexpr (sizeof(Vector) == 64) {
+                sum += sum;
+                add_terms(k, times, sum);
+            } else {
+                Vector part{};
+                add_terms(k, times, part);
+                sum = sum + sum + part;
+            }
+        }
+        return sum;
+    }
+
+    EDHS_INLINE static Limbs fold(const auto& add_terms) {
         Limbs r;
         EDHS_UNROLL
-        for (unsigned k = 0; k < 5; ++k) {
-            r.v[k] = once[k] + 2 * twice[k] + Base::times_19(once[k + 5] + 2 * twice[k + 5]);
-        }
+        for (unsigned k = 0; k < 5; ++k) r.v[k] = column(k, add_terms) + times_19(column(k + 5, add_terms));
         return r;
     }
 };

@@ -14,7 +14,14 @@ EDHS_INLINE Fe<R, M> permute(const Fe<R, M>& a) {
     Fe<R, M> r;
     EDHS_UNROLL
     for (unsigned i = 0; i < R::kLimbs; ++i) {
-        r.limbs.v[i] = __builtin_shufflevector(a.limbs.v[i], a.limbs.v[i], I0, I1, I2, I3);
+        if constexpr (I0 == 1 && I1 == 0 && I2 == 3 && I3 == 2) {
+            // Spelt in 32-bit halves, or GCC would use the slower shuffle that can cross 128-bit boundaries.
+            using Halves = std::uint32_t __attribute__((vector_size(32)));
+            const auto v = Halves(a.limbs.v[i]);
+            r.limbs.v[i] = Words4(__builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+        } else {
+            r.limbs.v[i] = __builtin_shufflevector(a.limbs.v[i], a.limbs.v[i], I0, I1, I2, I3);
+        }
     }
     return r;
 }

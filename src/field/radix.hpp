@@ -15,7 +15,8 @@ struct Radix {
     struct Limbs {
         Limb v[N];
 
-        // GCC would copy a plain struct of this size with `rep movsq`, which takes longer than a multiplication.
+        // GCC would copy a plain struct of this size with `rep movsq`, which takes longer than a
+        // multiplication.
         Limbs() = default;
         EDHS_INLINE Limbs(const Limbs& other) { *this = other; }
         EDHS_INLINE Limbs& operator=(const Limbs& other) {  // NOLINT(bugprone-unhandled-self-assignment)
@@ -49,7 +50,7 @@ struct Radix {
     }
 
     static constexpr unsigned sum_magnitude(unsigned a, unsigned b) { return a + b; }
-    /// The multiple of p whose limbs are no less than any of magnitude m; `subtract` asserts that they are.
+    /// The multiple of p whose limbs are no less than any of magnitude m; `bias` asserts that they are.
     static constexpr unsigned negated_magnitude(unsigned m) { return m + m / 63 + 1; }
 
     static bool is_within(const Limbs& a, unsigned m) {
@@ -70,16 +71,19 @@ struct Radix {
         return sum;
     }
 
-    /// For b of magnitude M.
+    /// Limb i of the multiple of p that is added when an element of magnitude M is subtracted.
     template <unsigned M>
-    EDHS_INLINE static Limbs subtract(const Limbs& a, const Limbs& b) {
+    EDHS_INLINE static constexpr Word bias(unsigned i) {
         constexpr Word kMultiple = negated_magnitude(M);
         static_assert(kMultiple * (mask(0) - 18) >= bound(0, M) && kMultiple * mask(1) >= bound(1, M));
+        return kMultiple * (mask(i) - (i == 0 ? 18 : 0));
+    }
+
+    template <unsigned M>
+    EDHS_INLINE static Limbs subtract(const Limbs& a, const Limbs& b) {
         Limbs difference;
         EDHS_UNROLL
-        for (unsigned i = 0; i < N; ++i) {
-            difference.v[i] = (a.v[i] + kMultiple * (mask(i) - (i == 0 ? 18 : 0))) - b.v[i];
-        }
+        for (unsigned i = 0; i < N; ++i) difference.v[i] = (a.v[i] + bias<M>(i)) - b.v[i];
         return difference;
     }
 
@@ -102,15 +106,16 @@ struct Radix {
         return from_rows(rows);
     }
 
+    /// At least `count` bits from `position` up; those above them are not cleared.
+    EDHS_INLINE static Limb bits_at(const Limb (&rows)[4], unsigned position, unsigned count) {
+        const unsigned row = position / 64, shift = position % 64;
+        return shift + count > 64 ? rows[row] >> shift | rows[row + 1] << (64 - shift) : rows[row] >> shift;
+    }
+
     EDHS_INLINE static Limbs from_rows(const Limb (&rows)[4]) {
         Limbs a;
         EDHS_UNROLL
-        for (unsigned i = 0; i < N; ++i) {
-            const unsigned row = start(i) / 64, shift = start(i) % 64;
-            a.v[i] = rows[row] >> shift;
-            if (shift + width(i) > 64) a.v[i] |= rows[row + 1] << (64 - shift);
-            a.v[i] &= mask(i);
-        }
+        for (unsigned i = 0; i < N; ++i) a.v[i] = bits_at(rows, start(i), width(i)) & mask(i);
         return a;
     }
 

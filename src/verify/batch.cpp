@@ -3,6 +3,7 @@
 #include <map>
 
 #include "verify/batch_claims.hpp"
+#include "verify/batch_hashing.hpp"
 #include "verify/ed25519_state.hpp"
 
 namespace edhs {
@@ -12,11 +13,6 @@ namespace {
 struct PlacedClaims {
     std::vector<ed25519::Claim> claims;
     std::vector<std::size_t> places;
-
-    void add(std::size_t place, const ed25519::Claim& claim) {
-        claims.push_back(claim);
-        places.push_back(place);
-    }
 
     void verify_into(std::span<Verdict> all, const BatchOptions& options) const {
         std::vector<Verdict> verdicts(claims.size());
@@ -33,11 +29,12 @@ std::vector<Verdict> verify_batch(std::span<const BatchEntry> entries, const Bat
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const auto& [key, signature, message, domain] = entries[i];
         if (key.scheme() == Scheme::ed25519) {
-            placed.add(i, ed25519::make_claim(key.bytes(), signature, message, domain));
+            placed.places.push_back(i);
         } else {
             verdicts[i] = verify(key, signature, message, {domain});
         }
     }
+    placed.claims = ed25519::make_claims(entries, placed.places);
     placed.verify_into(verdicts, options);
     return verdicts;
 }
@@ -48,7 +45,9 @@ std::vector<Verdict> finish_batch(std::span<Verifier> verifiers, BatchMethod met
     for (std::size_t i = 0; i < verifiers.size(); ++i) {
         const auto state = VerifierAccess::release(verifiers[i]);
         if (auto* own = dynamic_cast<ed25519::VerifierState*>(state.get())) {
-            by_policy[own->policy()].add(i, own->take_claim());
+            PlacedClaims& placed = by_policy[own->policy()];
+            placed.claims.push_back(own->take_claim());
+            placed.places.push_back(i);
         } else {
             verdicts[i] = state->finish();
         }

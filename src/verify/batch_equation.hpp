@@ -22,7 +22,7 @@ using Summation = Extended (*)(std::span<const Term> terms, const U256& base_sca
 
 /// Straus's algorithm for fewer than kPippengerFrom terms, and Pippenger's from there on.
 Extended fastest_sum(std::span<const Term> terms, const U256& base_scalar);
-inline constexpr std::size_t kPippengerFrom = 256;
+inline constexpr std::size_t kPippengerFrom = 144;
 
 /// Gives record i a weight z_i that its signer could not foresee, and evaluates Σ z_i·(s_i·B − R_i − h_i·A_i)
 /// over runs of records, up to points of small order. The terms of neighbours under one key are merged.

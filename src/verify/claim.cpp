@@ -10,11 +10,15 @@ Verdict screen(const Claim& claim, Policy policy) {
     return claim.s < kOrder ? check_encodings(policy, claim.key, claim.r) : Verdict::scalar_out_of_range;
 }
 
-ClaimBuilder::ClaimBuilder(ByteView key, ByteView signature, const Domain& domain) {
+Claim unhashed_claim(ByteView key, ByteView signature, const Domain& domain) {
     EDHS_ASSERT(key.size() == 32);
     check_signature_size(Scheme::ed25519, signature);
     check_domain(Scheme::ed25519, domain);
-    claim_ = {U256::load(key.data()), U256::load(signature.data()), U256::load(signature.data() + 32), {}};
+    return {U256::load(key.data()), U256::load(signature.data()), U256::load(signature.data() + 32), {}};
+}
+
+ClaimBuilder::ClaimBuilder(ByteView key, ByteView signature, const Domain& domain)
+    : claim_(unhashed_claim(key, signature, domain)) {
     hash_ed25519_domain(hash_, domain);
     hash_.update(signature.first(32)).update(key);
     if (domain.variant == Variant::ph) prehash_.emplace();

@@ -16,10 +16,13 @@ struct Claim {
 /// The first rule of `policy` that `claim` breaks, of those that need no curve arithmetic; or else `valid`.
 Verdict screen(const Claim& claim, Policy policy);
 
+/// All of a claim but h. `key` has 32 bytes. Throws `Error` for a signature of the wrong length or a bad
+/// domain.
+Claim unhashed_claim(ByteView key, ByteView signature, const Domain& domain);
+
 /// Hashes a message, piece by piece, into the challenge h.
 class ClaimBuilder {
 public:
-    /// `key` has 32 bytes. Throws `Error` for a signature of the wrong length or a bad domain.
     ClaimBuilder(ByteView key, ByteView signature, const Domain& domain);
 
     void update(ByteView piece) { (prehash_ ? *prehash_ : hash_).update(piece); }

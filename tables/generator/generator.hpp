@@ -8,6 +8,7 @@ namespace edhs::generator {
 
 using Words = std::vector<std::uint64_t>;
 
+Words sha512();
 Words ed25519_odd();
 Words ed25519_comb();
 Words search_filter();
