@@ -1,4 +1,5 @@
 // Keys with nothing around them, which only their length can identify.
+#include "base/compiler.hpp"
 #include "format/encoding.hpp"
 #include "format/key_formats.hpp"
 #include "format/protocol.hpp"
@@ -17,9 +18,9 @@ bool is_sec1_point(ByteView bytes) {
     return declassified(bytes.size() == 33 ? in_range(tag, 2, 3) : is_char(tag, 4)) != 0;
 }
 
-/// A JSON array of numbers from 0 to 255. Not constant-time.
+/// A JSON array of numbers from 0 to 255. Not constant-time, and out of line so that tests/ctime can say so.
 template <class Buffer>
-std::optional<Buffer> decode_byte_array(std::string_view text) {
+EDHS_NOINLINE std::optional<Buffer> decode_byte_array(std::string_view text) {
     if (!take_prefix(text, "[")) return std::nullopt;
     Buffer bytes;
     bytes.reserve(64);

@@ -4,12 +4,12 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
+#include "base/libcrypto.hpp"
 #include "base/random.hpp"
 #include "format/armor.hpp"
 #include "format/bcrypt_pbkdf.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
-#include "sign/libcrypto.hpp"
 #include "sign/schemes.hpp"
 
 namespace edhs {

@@ -4,6 +4,7 @@
 //     r = H(dom, prefix, M),   R = r·B,   k = H(dom, R, A, M),   S = r + k·a
 #include <sodium.h>
 
+#include "base/compiler.hpp"
 #include "base/domain.hpp"
 #include "sign/declassify.hpp"
 #include "sign/rereadable.hpp"
@@ -17,6 +18,12 @@ template <std::size_t Size>
 struct Wiped : std::array<std::uint8_t, Size> {
     ~Wiped() { sodium_memzero(this->data(), Size); }
 };
+
+/// Out of line, so that tests/ctime can name this one call, which ends by branching on a zero scalar.
+EDHS_NOINLINE void multiply_base_point(std::uint8_t* point, const std::uint8_t* scalar) {
+    if (declassified(crypto_scalarmult_ed25519_base_noclamp(point, scalar)) != 0)
+        throw Error("the nonce is zero");
+}
 
 Bytes sign_in_two_passes(const SecretKey& key, Rereadable& message, const Domain& domain) {
     Wiped<64> expanded;
@@ -35,9 +42,7 @@ Bytes sign_in_two_passes(const SecretKey& key, Rereadable& message, const Domain
     Bytes signature(64);
     Wiped<32> r;
     crypto_core_ed25519_scalar_reduce(r.data(), nonce.data());
-    if (declassified(crypto_scalarmult_ed25519_base_noclamp(signature.data(), r.data())) != 0) {
-        throw Error("the nonce is zero");
-    }
+    multiply_base_point(signature.data(), r.data());
 
     // Were a stream to change between the passes, one r could meet two values of k, and that reveals a.
     Sha512 challenge_hash;

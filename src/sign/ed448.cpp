@@ -1,7 +1,7 @@
 #include <openssl/evp.h>
 
+#include "base/libcrypto.hpp"
 #include "sign/declassify.hpp"
-#include "sign/libcrypto.hpp"
 #include "sign/schemes.hpp"
 
 namespace edhs {

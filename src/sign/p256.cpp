@@ -3,7 +3,8 @@
 #include <openssl/evp.h>
 
 #include "base/hash.hpp"
-#include "sign/libcrypto.hpp"
+#include "base/libcrypto.hpp"
+#include "sign/declassify.hpp"
 #include "sign/schemes.hpp"
 
 namespace edhs {
@@ -22,7 +23,18 @@ PublicKey encode_p256_point(const EC_GROUP* group, const EC_POINT* point) {
     require_libcrypto(EC_POINT_point2oct(group, point, POINT_CONVERSION_UNCOMPRESSED, bytes.data(),
                                          bytes.size(), nullptr) == bytes.size(),
                       "encode a P-256 key");
-    return {Scheme::p256, bytes};
+    return {Scheme::p256, declassify(bytes)};
+}
+
+/// libcrypto's own comparison stops at the first word that differs.
+void check_p256_scalar(const EC_GROUP* group, ByteView seed) {
+    const Secret scalar(seed.rbegin(), seed.rend());
+    std::array<std::uint8_t, 32> order;
+    BN_bn2lebinpad(EC_GROUP_get0_order(group), order.data(), 32);
+    if (declassified(sodium_is_zero(scalar.data(), 32)) != 0 ||
+        declassified(sodium_compare(scalar.data(), order.data(), 32)) >= 0) {
+        throw Error("the secret P-256 key is zero, or not below the group's order");
+    }
 }
 
 auto p256_key(ByteView seed) {
@@ -58,9 +70,7 @@ PublicKey derive_p256(ByteView seed) {
     const auto group = p256_group();
     const auto scalar = secret_number();
     require_libcrypto(BN_bin2bn(seed.data(), 32, scalar.get()) != nullptr, "load a P-256 key");
-    if (BN_is_zero(scalar.get()) != 0 || BN_cmp(scalar.get(), EC_GROUP_get0_order(group.get())) >= 0) {
-        throw Error("the secret P-256 key is zero, or not below the group's order");
-    }
+    check_p256_scalar(group.get(), seed);
     const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
     require_libcrypto(EC_POINT_mul(group.get(), point.get(), scalar.get(), nullptr, nullptr, nullptr) == 1,
                       "derive a P-256 key");
@@ -77,8 +87,9 @@ Bytes sign_p256(const SecretKey& key, Message message) {
                           EVP_PKEY_sign(signer.get(), der.data(), &size, digest.data(), digest.size()) == 1,
                       "sign with P-256");
 
-    const std::uint8_t* start = der.data();
-    const auto pair = owned(d2i_ECDSA_SIG(nullptr, &start, static_cast<long>(size)), ECDSA_SIG_free);
+    const std::uint8_t* start = declassify(der).data();
+    const auto pair =
+        owned(d2i_ECDSA_SIG(nullptr, &start, static_cast<long>(declassified(size))), ECDSA_SIG_free);
     Bytes signature(64);
     BN_bn2binpad(ECDSA_SIG_get0_r(pair.get()), signature.data(), 32);
     BN_bn2binpad(ECDSA_SIG_get0_s(pair.get()), signature.data() + 32, 32);
