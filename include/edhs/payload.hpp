@@ -37,8 +37,8 @@ enum class PayloadEncoding : std::uint8_t {
 
 [[nodiscard]] std::string encode_payload(ByteView payload, PayloadEncoding encoding);
 
-/// Text may have a byte order mark and line endings after it, and may be UTF-16; binary is taken as it is.
-/// Without an `encoding`, the characters tell it. Throws `Error` for text that is not in the encoding.
+/// Text may have a byte order mark before it and white space after it, and may be UTF-16; binary is taken as
+/// it is. Without an `encoding`, the characters tell it. Throws `Error` for text that is not in the encoding.
 [[nodiscard]] Bytes decode_payload(std::string_view text, std::optional<PayloadEncoding> encoding = {});
 
 /// Error correction: about 7, 15, 25 and 30% of a code can be restored.

@@ -44,7 +44,8 @@ public:
         key_.describe(usage);
         signature_.describe(usage);
         usage.add(
-            {"-p,--public-key", "FILE", "With -s, verify the signature under this key first", &public_key_});
+            {"-p,--public-key", "FILE", "With -s, verify the signature under this key first", &public_file_});
+        usage.add({"-P,--public-key-text", "TEXT", "The same, given inline", &public_text_});
         usage.add({.names = "--bits",
                    .value = "T",
                    .help = "Bits to drop, a multiple of 8; 32 by default",
@@ -85,7 +86,7 @@ public:
         const Domain domain = domain_.domain(scheme);
         const Bytes signature =
             key_.given() ? sign(*key->secret_key, message, domain) : parse_finished(scheme);
-        if (public_key_) {
+        if (verifies()) {
             const Verdict verdict =
                 verify(key->public_key, signature, message, {domain, policy_.policy(scheme)});
             if (verdict != Verdict::valid) {
@@ -106,6 +107,8 @@ private:
         return parse_name<QrLevel>(kQrLevelNames, level_.value_or("L"), "level");
     }
 
+    [[nodiscard]] bool verifies() const { return public_file_ || public_text_; }
+
     /// Where the payload goes; nowhere if the drawing takes its place.
     [[nodiscard]] Text payload_path() const { return image_ == "-" ? output_ : output_.value_or("-"); }
 
@@ -113,17 +116,18 @@ private:
         if (key_.given() == signature_.given()) {
             throw Error("pack needs a secret key (-k) or a finished signature (-s)", "give one of them");
         }
+        if (public_file_ && public_text_) throw Error("-p and -P were both given", "give one of them");
         if (bits_ && fit_) throw Error("--bits and --fit were both given", "give one of them");
         if (bits_ && max_bits_ && bits_ > max_bits_)
             throw Error("--bits is above --max-bits", "lower the one, or raise the other");
-        if (key_.given() && public_key_) throw Error("-p checks a finished signature (-s)", "leave it out");
+        if (key_.given() && verifies()) throw Error("-p checks a finished signature (-s)", "leave it out");
         if (key_.given() &&
             signature_.format().encoding().value_or(SignatureEncoding::raw) != SignatureEncoding::raw) {
             throw Error("the signature in a payload is raw", "with -k, --sig-format can only be raw");
         }
         if (!key_.given()) key_.passphrase().refuse_if_unused("-s needs no secret key", "leave it out");
         const bool about_a_key = !key_.given() && (domain_.given() || key_.reading().format());
-        if (!public_key_ && (about_a_key || policy_.policy() != Policy::standard)) {
+        if (!verifies() && (about_a_key || policy_.policy() != Policy::standard)) {
             throw Error("a variant, context, policy or key format was given, but nothing is verified",
                         "pass -s and -p to check a finished signature under it, or leave it out");
         }
@@ -132,16 +136,19 @@ private:
     void check_outputs() const {
         Texts inputs = key_.given() ? key_.paths() : signature_.paths();
         inputs.push_back(file_.value_or("-"));
-        if (public_key_) inputs.push_back(*public_key_);
+        if (public_file_) inputs.push_back(*public_file_);
         refuse_shared_stdin(inputs);
         const Text output = payload_path();
-        if (output) refuse_to_overwrite(*output, inputs);
+        for (const Text& path : {output, image_}) {
+            if (!path) continue;
+            refuse_to_overwrite(*path, inputs);
+            refuse_to_replace_key(*path, "write to another file");
+        }
         if (output == "-" && encoding() == PayloadEncoding::binary && isatty(STDOUT_FILENO) != 0) {
             throw Error("a binary payload is not written to a terminal", "pass -o FILE, or redirect stdout");
         }
         if (!image_) return;
         image_type_of(*image_);
-        refuse_to_overwrite(*image_, inputs);
         if (!output) return;
         const auto resolved = [](const std::string& path) {
             std::error_code unresolved;  // Opening it will say why.
@@ -160,11 +167,12 @@ private:
             key = key_.load();
         } else {
             finished_ = signature_.text();
-            if (!public_key_) return key;
-            InputFile file(*public_key_);
-            const Bytes text = file.read_all(kKeyTextLimit, "key");
+            if (!verifies()) return key;
+            const Bytes text = public_file_ ? InputFile(*public_file_).read_all(kKeyTextLimit, "key")
+                                            : Bytes(public_text_->begin(), public_text_->end());
+            const std::string name = public_file_.value_or("-P");
             const KeyReadOptions options{key_.reading().format(), key_.reading().scheme()};
-            key = {naming(file.name(), [&] { return parse_public_key(text, options); }), file.name()};
+            key = {naming(name, [&] { return parse_public_key(text, options); }), name};
         }
         require_bare_protocol(*key, signature_.format().given(), "--sig-format raw");
         return key;
@@ -198,7 +206,7 @@ private:
     }
 
     void write(ByteView payload, unsigned bits) const {
-        // Both files are staged before either appears.
+        // The image appears only once the payload is written.
         std::optional<OutputFile> image;
         if (image_ || fit_) {
             const QrCode code(payload, encoding(), level());
@@ -220,7 +228,7 @@ private:
         if (bits > 48) note("readers need --max-bits " + std::to_string(bits));
     }
 
-    Text file_, public_key_, encoding_, image_, level_, output_;
+    Text file_, public_file_, public_text_, encoding_, image_, level_, output_;
     Number bits_, max_bits_;
     bool fit_ = false;
     bool fold_ = false;

@@ -64,6 +64,7 @@ public:
         refuse_shared_stdin(inputs);
         const std::string output = output_.value_or("-");
         refuse_to_overwrite(output, inputs);
+        refuse_to_replace_key(output, "write to another file");
         const NamedKey key = key_.load();
         require_bare_protocol(key, signature_format_.has_value(), "--sig-format raw");
 

@@ -1,10 +1,26 @@
 #include "list/decoder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.hpp"
 
 namespace edhs::list {
+namespace {
+
+/// Copies the ASCII at the start of UTF-16 whose units have their low byte at `low`, and returns the rest.
+ByteView copy_ascii_units(ByteView units, std::size_t low, std::string& out) {
+    char run[256];
+    std::size_t size = 0;
+    for (; size < std::min(sizeof run, units.size() / 2); ++size) {
+        if (units[2 * size + low] >= 0x80 || units[2 * size + 1 - low] != 0) break;
+        run[size] = static_cast<char>(units[2 * size + low]);
+    }
+    out.append(run, size);
+    return units.subspan(2 * size);
+}
+
+}  // namespace
 
 void TextDecoder::decode(ByteView piece, std::string& out) {
     if (piece.empty()) {
@@ -16,7 +32,12 @@ void TextDecoder::decode(ByteView piece, std::string& out) {
         first_byte_ = -1;
         high_surrogate_ = 0;
     }
-    for (; !piece.empty() && form_ != Form::utf8; piece = piece.subspan(1)) add_byte(piece.front(), out);
+    while (!piece.empty() && form_ != Form::utf8) {
+        add_byte(piece.front(), out);
+        piece = piece.subspan(1);
+        const bool between_characters = form_ != Form::utf8 && first_byte_ < 0 && high_surrogate_ == 0;
+        if (between_characters) piece = copy_ascii_units(piece, form_ == Form::big_endian ? 1 : 0, out);
+    }
     out += text_of(piece);
 }
 

@@ -49,13 +49,10 @@ public:
           block_rows_(options.slow_rows ? 1 : most_rows_) {}
 
     void run() {
-        std::vector<std::thread> helpers;
-        helpers.reserve(threads_);
-        try {
-            while (helpers.size() + 1 < threads_) helpers.emplace_back([this] { work(); });
-        } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
-        }
         work();
+        std::unique_lock reading(read_mutex_);  // Whoever has it after this starts no helper.
+        std::vector<std::thread> helpers = std::move(helpers_);
+        reading.unlock();
         for (std::thread& helper : helpers) helper.join();
         if (failure_) std::rethrow_exception(failure_);
         if (read_failure_) std::rethrow_exception(read_failure_);
@@ -96,10 +93,19 @@ private:
 
         read(block);
         if (stopped_ || block.rows.empty()) return false;
+        if (!exhausted_ && helpers_.size() + 1 < threads_) start_helper();
         order.lock();
         block.ticket = taken_++;
         pending_text_ += block.text.size();
         return true;
+    }
+
+    void start_helper() {
+        try {
+            helpers_.emplace_back([this] { work(); });
+        } catch (const std::system_error&) {
+            return;  // Fewer threads do the same work.
+        }
     }
 
     void read(Block& block) {
@@ -162,7 +168,8 @@ private:
     std::atomic<std::size_t> block_rows_;
     std::atomic<bool> stopped_ = false;
 
-    std::mutex read_mutex_;  // Guards `rows_` and these two.
+    std::mutex read_mutex_;  // Guards `rows_` and these three.
+    std::vector<std::thread> helpers_;
     bool exhausted_ = false;
     std::exception_ptr read_failure_;
 

@@ -109,10 +109,11 @@ Bytes payload_from_base64url(std::string_view text) {
     return std::move(*bytes);
 }
 
-/// Spaces are digits of base45, so nothing but line endings is trimmed.
+/// Only the end is trimmed. A space is base45's digit 36, which may come first, but not last: the last digit
+/// of a group is at most 65535 / 45² = 32.
 std::string payload_text(std::string_view saved) {
     std::string text(text_of(as_utf8<Bytes>(bytes_of(saved))));
-    text.erase(text.find_last_not_of("\r\n") + 1);
+    text.erase(text.find_last_not_of(" \t\r\n") + 1);
     return text;
 }
 

@@ -130,8 +130,16 @@ def test_a_finished_signature_from_openssl(sh):
     sh("openssl pkeyutl -sign -rawin -inkey ed25519.key -in m -out ed25519.sig")
     for scheme in ["ed25519", "p256"]:
         sh(f"edhs pack -s {scheme}.sig m --bits 16 | edhs unpack -p {scheme}.pub | cmp - m")
-        sh(f"edhs pack -s {scheme}.sig -p {scheme}.pub m")
+        sh(f'edhs pack -s {scheme}.sig -P "$(cat {scheme}.pub)" m')
         assert sh(f"echo other | edhs pack -s {scheme}.sig -p {scheme}.pub", 1).out == ""
+
+
+def test_a_key_of_another_protocol_must_be_crossed_over(sh):
+    sh("edhs keygen -o ssh --format openssh")
+    assert "--sig-format raw" in sh("edhs pack -k ssh.key m", 2).err
+    sh("edhs pack -k ssh.key m --sig-format raw -o p")
+    assert "--sig-format raw" in sh("edhs unpack -p ssh.pub p", 2).err
+    assert sh("edhs unpack -p ssh.pub p --sig-format raw").stdout == MESSAGE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -165,6 +173,8 @@ def test_a_message_cannot_steer_the_terminal(sh):
         ("pack -k ed25519.key m --qr none/a.png", "none/a.png"),
         ("pack -k ed25519.key m --qr a.png -o ./a.png", "same file"),
         ("pack -k ed25519.key m -o ed25519.key", "same file"),
+        ("pack -k ed25519.key m -o p256.key", "holds a key"),
+        ("unpack -p ed25519.pub m -o p256.key", "holds a key"),
         ("pack -k ed25519.key m --qr link.png", "same file"),
         ("pack -k ed25519.key m --qr a.png > /dev/full", "No space left"),
         ("pack -k ed25519.key /dev/zero", "limit"),

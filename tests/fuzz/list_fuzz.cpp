@@ -6,6 +6,8 @@
 #include "../list/text_source.hpp"
 #include "base/domain.hpp"
 #include "base/text.hpp"
+#include "format/encoding.hpp"
+#include "list/plain_bytes.hpp"
 #include "list/record.hpp"
 #include "list/rows.hpp"
 
@@ -49,6 +51,9 @@ void append_rows(std::string_view text, std::size_t piece, list::Shard shard, Ro
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view text = text_of({data, size});
+    const std::optional<Bytes> plain = list::from_plain_base64(text);
+    if (plain && plain != decode_base64<Bytes>(text)) std::abort();
+
     Rows whole;
     append_rows(text, SIZE_MAX, {}, whole);
     Rows shards;

@@ -11,8 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const ByteView bytes(data, size);
     const std::string_view text = text_of(bytes);
     // What is left out here may be spelled in several ways.
-    const bool plain =
-        std::ranges::all_of(text, [](char digit) { return digit >= ' ' && digit <= '~' && digit != '='; });
+    const bool plain = !text.ends_with(' ') && std::ranges::all_of(text, [](char digit) {
+        return digit >= ' ' && digit <= '~' && digit != '=';
+    });
 
     for (const PayloadEncoding encoding : {base45, base10, base64url, binary}) {
         if (!std::ranges::equal(decode_payload(encode_payload(bytes, encoding), encoding), bytes))

@@ -17,7 +17,7 @@ TEST_CASE("base45 gives the examples of RFC 9285") {
     CHECK_THAT(error_of([] { return decode_payload("GGW", base45); }), contains("too large"));
     CHECK_THAT(error_of([] { return decode_payload("V5", base45); }), contains("too large"));
     CHECK_THAT(error_of([] { return decode_payload("BB8B", base45); }), contains("left over"));
-    CHECK(decode_payload(" 00 0\r\n", base45) == Bytes{0, 36, 36});
+    CHECK(decode_payload(" 00 0 \r\n", base45) == Bytes{0, 36, 36});
 }
 
 TEST_CASE("base10 keeps leading zeros, and has one spelling") {
