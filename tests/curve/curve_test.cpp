@@ -1,0 +1,217 @@
+// Points and sums on every back end, against the GMP model.
+#include "backend/ed25519_kernels.hpp"
+#include "bench/bos_coster.hpp"
+#include "curve/ed25519_base.hpp"
+#include "curve/ed25519_constants.hpp"
+#include "curve/ed25519_ops.hpp"
+#include "scalar/ed25519_scalar.hpp"
+#include "scalar/recode.hpp"
+#include "support/backends.hpp"
+#include "support/numbers.hpp"
+#include "tables/generator/edwards.hpp"
+
+namespace edhs::test {
+namespace {
+
+using namespace ed25519;
+using ed25519::TableTerm;
+using ed25519::Term;
+
+const model::Curve& curve() { return model::ed25519(); }
+
+Affine affine_of(const model::Point& p) {
+    const mpz_class t2d = 2 * curve().d * p.x * p.y;
+    const mpz_class lanes[] = {p.y - p.x, p.y + p.x, t2d, -t2d};
+    Affine affine;
+    for (unsigned i = 0; i < 4; ++i) affine.set_lane(i, from_mpz<4>(curve().reduce(lanes[i])));
+    return affine;
+}
+
+bool equals(const Extended& p, const model::Point& q) {
+    const auto over_z = [&](unsigned i) { return curve().divide(to_mpz(p.lane(i)), to_mpz(p.lane(3))); };
+    return !p.lane(3).is_zero() && over_z(0) == q.x && over_z(1) == q.y &&
+           over_z(2) == curve().reduce(q.x * q.y);
+}
+
+/// Points are known multiples of one generator of the whole curve, so that the model multiplies once for a
+/// sum.
+struct Points {
+    mpz_class order = 8 * curve().order;
+    model::Point generator = curve().add(curve().base, *curve().lift(to_mpz(kOrderEightY), false));
+    mpz_class base_log = 3 * curve().order + 1;  // 1 modulo ℓ and 0 modulo 8.
+    std::vector<mpz_class> logs;
+    std::vector<Affine> points;
+
+    Points() {
+        Random random(2);
+        for (unsigned i = 0; i < 24; ++i) {
+            logs.push_back(i < 8 ? mpz_class(i * curve().order) : to_mpz(random.uniform<4>()));
+            points.push_back(affine_of(times(logs.back())));
+        }
+    }
+
+    [[nodiscard]] model::Point times(const mpz_class& log) const {
+        return curve().multiply(mod(log, order), generator);
+    }
+
+    /// A term with a scalar of up to `bits` bits, whose logarithm is added to `log`.
+    Term term(Random& random, unsigned bits, mpz_class& log) const {
+        const std::size_t i = random.below(points.size());
+        const U256 scalar =
+            (random.below(2) == 0 ? random.extreme<4>() : random.uniform<4>()) >> (256 - bits);
+        const bool negative = random.below(2) == 0;
+        log += (negative ? -1 : 1) * logs[i] * to_mpz(scalar);
+        return {&points[i], scalar, negative};
+    }
+
+    U256 base_scalar(Random& random, mpz_class& log) const {
+        const U256 scalar = random.below(8) == 0 ? kOrder - U256{{1}} : random.extreme<4>() >> 4;
+        log += base_log * to_mpz(scalar);
+        return scalar;
+    }
+};
+
+const Points& known() {
+    static const Points points;
+    return points;
+}
+
+}  // namespace
+
+TEST_CASE("the curve's constants are what their names say") {
+    CHECK(to_mpz(kD) == curve().d);
+    CHECK(to_mpz(kTwoD) == curve().reduce(2 * curve().d));
+    CHECK(curve().reduce(to_mpz(kSqrtMinusOne) * to_mpz(kSqrtMinusOne) + 1) == 0);
+    CHECK(curve().multiply(4, *curve().lift(to_mpz(kOrderEightY), false)).y == curve().p - 1);
+    CHECK(known().times(known().base_log) == curve().base);
+}
+
+TEST_CASE("both recodings sum to the scalar") {
+    Random random(3);
+    for (unsigned round = 0; round < 500; ++round) {
+        const U256 scalar = random.extreme<4>() >> (1 + round % 256);
+        const unsigned w = 2 + round % 10;
+        mpz_class naf, booth;
+        for_each_naf_digit(scalar, w, [&](unsigned position, int digit) {
+            REQUIRE((digit % 2 != 0 && digit_size(digit) < 1U << (w - 1) && position <= scalar.bit_length()));
+            naf += mpz_class(digit) << position;
+        });
+        for (unsigned at = 0; at <= scalar.bit_length(); at += w)
+            booth += mpz_class(booth_digit(scalar, at, w)) << at;
+        REQUIRE(naf == to_mpz(scalar));
+        REQUIRE(booth == to_mpz(scalar));
+    }
+}
+
+TEST_CASE("decoding agrees with the model, however many points come at once") {
+    Random random(4);
+    std::vector<U256> encodings;
+    for (Word y = 0; y < 20; ++y) {
+        for (const U256& sign : {U256{}, U256{{1}} << 255}) {
+            encodings.insert(encodings.end(), {U256{{y}} + sign, kP25519 + U256{{y}} - U256{{1}} + sign,
+                                               random.extreme<4>(), random.uniform<4>()});
+        }
+    }
+    encodings.insert(encodings.end(), {kOrderEightY, kP25519 - kOrderEightY});
+    std::vector<std::optional<Affine>> expected;
+    for (const U256& encoding : encodings) {
+        const auto point = curve().lift(to_mpz(encoding << 1 >> 1), encoding.w[3] >> 63 != 0);
+        expected.push_back(point ? std::optional(affine_of(*point)) : std::nullopt);
+    }
+    for_each_backend([&] {
+        for (std::size_t count = 1; count <= 35; ++count) {
+            for (std::size_t first = 0; first < encodings.size(); first += count) {
+                const std::size_t size = std::min(count, encodings.size() - first);
+                std::vector<Affine> points(size);
+                const auto on_curve = std::make_unique<bool[]>(size);
+                active_kernels<Kernels>().decode({&encodings[first], size}, points.data(), on_curve.get());
+                for (std::size_t i = 0; i < size; ++i) {
+                    const std::optional<Affine>& point = expected[first + i];
+                    REQUIRE(on_curve[i] == point.has_value());
+                    if (point) REQUIRE(std::memcmp(&points[i], &*point, sizeof(Affine)) == 0);
+                }
+            }
+        }
+    });
+}
+
+TEST_CASE("Straus, Pippenger and Bos-Coster agree with the model on points of every order") {
+    Random random(5);
+    for (const unsigned count : {0U, 1U, 1U, 2U, 2U, 2U, 3U, 5U, 17U, 64U, 700U}) {
+        for (const unsigned bits : {1U, 128U, 255U}) {
+            mpz_class log;
+            std::vector<Term> terms;
+            for (unsigned i = 0; i < count; ++i)
+                terms.push_back(known().term(random, i % 3 == 2 ? bits / 2 : bits, log));
+            const model::Point without_base = known().times(log);
+            const U256 s = known().base_scalar(random, log);
+            const model::Point expected = known().times(log);
+            for_each_backend([&] {
+                const auto& kernels = active_kernels<Kernels>();
+                const BaseTerms halves = split_base_terms(s, 4 + count % 8);
+                const TableTerm whole = base_term(s);
+                CHECK(equals(kernels.straus(terms, std::span(halves.halves)), expected));
+                CHECK(equals(kernels.straus(terms, {&whole, 1}), expected));
+                CHECK(equals(kernels.pippenger(terms), without_base));
+                if (count < 100) CHECK(equals(bench::bos_coster_sum(terms, s), expected));
+            });
+        }
+    }
+}
+
+TEST_CASE("sums in lanes agree with the model, with lanes of unlike lengths") {
+    Random random(6);
+    std::vector<ShortSum> sums;
+    std::vector<model::Point> expected;
+    for (const unsigned bits :
+         {127U, 0U, 128U, 1U, 129U, 124U, 132U, 126U, 255U, 127U, 127U, 127U, 3U, 127U, 252U, 127U, 127U}) {
+        mpz_class log;
+        sums.push_back({known().base_scalar(random, log),
+                        {known().term(random, bits, log), known().term(random, 255 - bits, log)}});
+        expected.push_back(known().times(log));
+    }
+    for_each_backend([&] {
+        for (std::size_t count = 0; count <= sums.size(); ++count) {
+            std::vector<Extended> results(count);
+            active_kernels<Kernels>().short_sums(std::span(sums).last(count), results.data());
+            for (std::size_t i = 0; i < count; ++i)
+                CHECK(equals(results[i], expected[sums.size() - count + i]));
+        }
+    });
+}
+
+TEST_CASE("comb tables agree with the model") {
+    Random random(7);
+    for (const std::size_t i : {1U, 9U}) {
+        std::vector<Affine> table(comb_entries(6));
+        fill_comb_table(known().points[i], 6, table.data());
+        for (unsigned round = 0; round < 10; ++round) {
+            const U256 h = random.extreme<4>() >> 3;
+            mpz_class log = -known().logs[i] * to_mpz(h);
+            const CombTerm terms[] = {{table.data(), 6, h, true},
+                                      base_comb_term(known().base_scalar(random, log))};
+            const model::Point expected = known().times(log);
+            for_each_backend(
+                [&] { CHECK(equals(active_kernels<Kernels>().comb(std::span(terms)), expected)); });
+        }
+    }
+}
+
+TEST_CASE("exactly the eight torsion points have small order, and zeros are no point") {
+    const Extended offset = add(kIdentity, known().points.back());
+    for (std::size_t i = 0; i < known().points.size(); ++i) {
+        const Extended p = add(add(offset, known().points[i]), offset, true);
+        const model::Point q = known().times(known().logs[i]);
+        CHECK(has_small_order(p) == (i < 8));
+        CHECK(is_identity(p) == (i == 0));
+        CHECK(to_mpz(encode(p)) == q.y + (mpz_class(q.x % 2) << 255));
+    }
+    CHECK_FALSE(has_small_order({}));
+    CHECK_FALSE(is_identity({}));
+}
+
+TEST_CASE("the back end that was asked for is the one that runs") {
+    for_each_backend([] { CHECK(active_kernels<Kernels>().backend == active_backend()); });
+}
+
+}  // namespace edhs::test

@@ -1,0 +1,55 @@
+// differential COUNT [SEED]: verifies COUNT honest, mutated and mixed-order signatures singly and in batches.
+// Each batch draws its size, its share of awkward signatures, a policy, and a method and back end for each
+// side.
+#include "differential/compare.hpp"
+
+#include "base/random.hpp"
+
+namespace edhs::test {
+namespace {
+
+std::vector<Signed> draw_batch(EdgeCases& cases) {
+    Random& random = cases.random();
+    const std::size_t size = 1 + random.below(std::size_t{4} << random.below(10));
+    const std::size_t one_in = random.below(4) == 0 ? 1 + random.below(size) : 1;
+    const EdgeCases::Point issuer = cases.point(random.below(8));
+    std::vector<Signed> inputs;
+    while (inputs.size() < size) {
+        if (random.below(one_in) != 0) {
+            inputs.push_back(cases.honest(issuer));
+        } else if (inputs.empty() || random.below(3) != 0) {
+            inputs.push_back(cases.awkward());
+        } else {
+            inputs.push_back(inputs[random.below(inputs.size())]);
+            if (random.below(8) != 0) cases.damage(inputs.back());
+        }
+    }
+    return inputs;
+}
+
+}  // namespace
+}  // namespace edhs::test
+
+int main(int argc, char** argv) {
+    using namespace edhs;
+    using namespace edhs::test;
+    require_sodium();
+    const std::uint64_t count = argc > 1 ? std::stoull(argv[1]) : 10000;
+    EdgeCases cases(argc > 2 ? std::stoull(argv[2]) : 1);
+    Random& random = cases.random();
+    const std::vector<Backend> backends = supported_backends();
+
+    std::size_t done = 0, valid = 0, batches = 0;
+    for (; done < count; ++batches) {
+        const std::vector<Signed> inputs = draw_batch(cases);
+        const Policy policy = kAllPolicies[random.below(5)];
+        use_backend(backends[random.below(backends.size())]);
+        const auto expected =
+            single_verdicts(inputs, policy, random.below(4) == 0 ? Method::dsm : Method::qsm);
+        use_backend(backends[random.below(backends.size())]);
+        compare_batch(inputs, {policy, static_cast<BatchMethod>(random.below(3))}, expected);
+        done += inputs.size();
+        valid += static_cast<std::size_t>(std::count(expected.begin(), expected.end(), Verdict::valid));
+    }
+    std::printf("%zu signatures, %zu of them valid, in %zu batches: no disagreement\n", done, valid, batches);
+}

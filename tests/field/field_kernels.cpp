@@ -1,0 +1,92 @@
+#include "field_kernels.hpp"
+
+#include "backend/isa.hpp"
+
+namespace edhs::test {
+namespace {
+
+/// The radix of R's limbs; R itself unless they are stored in pairs.
+template <class R>
+constexpr auto radix_of() {
+    if constexpr (requires { typename R::Loose; }) {
+        return typename R::Loose{};
+    } else {
+        return R{};
+    }
+}
+
+template <class R, unsigned M>
+Fe<R, M> from_raw(const RawLimbs& raw) {
+    Fe<R, M> x;
+    if constexpr (R::kLargestMagnitude == 1) {
+        x.limbs = {{raw[0][0], raw[1][0], raw[2][0], raw[3][0]}};
+    } else {
+        for (unsigned i = 0; i < R::kLimbs; ++i) {
+            Word words[R::kLanes];
+            for (unsigned lane = 0; lane < R::kLanes; ++lane) {
+                const bool paired = decltype(radix_of<R>())::kLimbs != R::kLimbs;
+                words[lane] =
+                    paired ? raw[2 * i % 10][lane] | raw[(2 * i + 1) % 10][lane] << 32 : raw[i][lane];
+            }
+            std::memcpy(&x.limbs.v[i], words, sizeof words);
+        }
+    }
+    return x;
+}
+
+template <class R, unsigned A, unsigned B>
+void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* results) {
+    const auto a = from_raw<R, A>(raw_a);
+    const auto b = from_raw<R, B>(raw_b);
+    const Packed<R::kLanes> all[] = {
+        pack(a), pack(a + b), pack(a - b), pack(-a), pack(a * b), pack(square(a)), pack(unpack<R>(pack(a)))};
+    for (unsigned i = 0; i < R::kLanes; ++i) {
+        results[i] = {all[0].lane(i), all[1].lane(i), all[2].lane(i), all[3].lane(i),
+                      all[4].lane(i), all[5].lane(i), all[6].lane(i)};
+    }
+}
+
+template <class R, unsigned A, unsigned B>
+constexpr FieldProbe probe(const char* name) {
+    constexpr Word kFull = ~Word{0};
+    FieldProbe p{name,
+                 R::kLanes,
+                 4,
+                 {0, 64, 128, 192, 256},
+                 {{kFull, kFull, kFull, kFull}, {kFull, kFull, kFull, kFull}},
+                 run_probe<R, A, B>};
+    if constexpr (R::kLargestMagnitude > 1) {
+        using Limbs = decltype(radix_of<R>());
+        p.limbs = Limbs::kLimbs;
+        for (unsigned i = 0; i < p.limbs; ++i) {
+            p.starts[i + 1] = Limbs::start(i + 1);
+            p.bounds[0][i] = Limbs::bound(i, A);
+            p.bounds[1][i] = Limbs::bound(i, B);
+        }
+    }
+    return p;
+}
+
+// The magnitudes are the largest that are multiplied without a carry, and ones near the largest of all.
+#if EDHS_ISA_LEVEL == 0
+static_assert(Portable51::can_multiply(9, 9) && !Portable51::can_multiply(10, 10));
+constexpr FieldProbe kProbes[] = {probe<Portable51, 9, 9>("5x51"), probe<Portable51, 1, 83>("5x51, lopsided"),
+                                  probe<Portable51, 2000, 2000>("5x51, carried")};
+#elif EDHS_ISA_LEVEL == 1
+constexpr FieldProbe kProbes[] = {probe<Adx64, 1, 1>("4x64")};
+#elif EDHS_ISA_LEVEL == 2
+static_assert(Avx2x4::can_multiply(10, 3) && !Avx2x4::can_multiply(11, 3) && !Avx2x4::can_multiply(1, 4));
+constexpr FieldProbe kProbes[] = {
+    probe<Avx2x4, 3, 10>("10x25.5"), probe<Avx2x4, 2000, 2000>("10x25.5, carried"),
+    probe<Avx2Paired, 3, 10>("paired"), probe<Avx2Paired, 15, 15>("paired, carried")};
+#else
+constexpr FieldProbe kProbes[] = {
+    probe<Ifmax4, 1, 1>("4 lanes"), probe<Ifmax4, 2000, 2000>("4 lanes, carried"),
+    probe<Ifmax8, 1, 1>("8 lanes"), probe<Ifmax8, 2000, 2000>("8 lanes, carried")};
+#endif
+
+}  // namespace
+
+constinit const FieldProbes FieldProbes::EDHS_ISA = {kProbes};
+
+}  // namespace edhs::test

@@ -1,0 +1,35 @@
+// The input picks a few signatures and overwrites parts of them; all verifiers must then agree.
+#include "base/random.hpp"
+#include "differential/compare.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace edhs;
+    using namespace edhs::test;
+    if (size < 10) return 0;
+    require_sodium();
+    EdgeCases cases(UInt<1>::load(data).w[0]);
+    const Policy policy = kAllPolicies[data[8] % 5];
+    std::vector<Signed> inputs(1 + data[9] % 10);
+    for (Signed& input : inputs) input = cases.awkward();
+    // Each edit is a place among all the keys and signatures, and a byte to put there.
+    for (std::size_t at = 10; at + 3 <= size && at < 400; at += 3) {
+        Signed& input = inputs[data[at] % inputs.size()];
+        const std::size_t place = data[at + 1] % 96;
+        (place < 32 ? input.key[place] : input.signature[place - 32]) = data[at + 2];
+    }
+
+    use_backend(Backend::portable);
+    const std::vector<Verdict> expected = single_verdicts(inputs, policy, Method::dsm);
+    const PreparedKey key({Scheme::ed25519, inputs[0].key});
+    for (const Backend backend : supported_backends()) {
+        use_backend(backend);
+        for (const BatchMethod method : {BatchMethod::automatic, BatchMethod::heea, BatchMethod::single}) {
+            compare_batch(inputs, {policy, method}, expected);
+        }
+        require_agreement(inputs[0].verdict({{}, policy, Method::dsm}) == expected[0], "DSM", inputs[0],
+                          policy);
+        require_agreement(key.verify(inputs[0].signature, inputs[0].message, {{}, policy}) == expected[0],
+                          "the prepared key", inputs[0], policy);
+    }
+    return 0;
+}

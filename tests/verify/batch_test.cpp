@@ -1,0 +1,240 @@
+#include <set>
+
+#include "bench/bos_coster.hpp"
+#include "support/backends.hpp"
+#include "support/edge_cases.hpp"
+#include "support/vectors.hpp"
+#include "verify/batch_claims.hpp"
+
+namespace edhs::test {
+namespace {
+
+constexpr BatchMethod kBatchMethods[] = {BatchMethod::automatic, BatchMethod::classic, BatchMethod::heea,
+                                         BatchMethod::single};
+
+/// Holds the batch methods against `verify`, and returns how many signatures are invalid.
+std::size_t check_batch(const std::vector<Signed>& inputs, Policy policy = Policy::standard) {
+    std::vector<BatchEntry> entries;
+    std::vector<Verdict> expected;
+    for (const Signed& input : inputs) {
+        entries.push_back(input.entry());
+        expected.push_back(input.verdict({.policy = policy}));
+    }
+    for (const BatchMethod method : kBatchMethods) {
+        if (method == BatchMethod::single && inputs.size() > 20) continue;
+        INFO(inputs.size() << " signatures, policy " << name(policy) << ", method "
+                           << static_cast<int>(method));
+        REQUIRE(verify_batch(entries, {policy, method}) == expected);
+    }
+    return inputs.size() -
+           static_cast<std::size_t>(std::count(expected.begin(), expected.end(), Verdict::valid));
+}
+
+std::vector<Signed> honest_batch(EdgeCases& cases, std::size_t size) {
+    std::vector<Signed> inputs;
+    while (inputs.size() < size) inputs.push_back(cases.honest());
+    return inputs;
+}
+
+std::vector<ed25519::Claim> claims_of(const std::vector<Signed>& inputs) {
+    std::vector<ed25519::Claim> claims;
+    claims.reserve(inputs.size());
+    for (const Signed& input : inputs)
+        claims.push_back(ed25519::make_claim(input.key, input.signature, input.message, {}));
+    return claims;
+}
+
+/// The terms of each sum that a batch asks for.
+std::vector<std::vector<ed25519::Term>> observed_sums(const std::vector<Signed>& inputs,
+                                                      BatchOptions options = {}) {
+    static std::vector<std::vector<ed25519::Term>> sums;
+    sums.clear();
+    std::vector<Verdict> verdicts(inputs.size());
+    verify_claims(claims_of(inputs), options, verdicts,
+                  [](std::span<const ed25519::Term> terms, const U256& s) {
+                      sums.emplace_back(terms.begin(), terms.end());
+                      return ed25519::fastest_sum(terms, s);
+                  });
+    return sums;
+}
+
+}  // namespace
+
+TEST_CASE("batches agree with verify on both sides of every threshold") {
+    using namespace ed25519;
+    EdgeCases cases(11);
+    const std::vector<Signed> honest = honest_batch(cases, kLargestBatch + 1);
+    const auto check_size = [&](std::size_t size) {
+        std::vector<Signed> inputs(honest.begin(), honest.begin() + static_cast<std::ptrdiff_t>(size));
+        CHECK(check_batch(inputs) == 0);
+        if (size == 0) return;
+        inputs[cases.random().below(size)].message.push_back(0);
+        CHECK(check_batch(inputs) == 1);
+        if (size < 100) CHECK(check_batch(inputs, Policy::libsodium) == 1);
+    };
+    for_each_backend([&] {
+        for (std::size_t size = 0; size <= 18; ++size)
+            check_size(size);  // kEquationFrom, and the lane counts.
+        for (const std::size_t size : {kPippengerFrom / 2, kPippengerFrom}) {
+            check_size(size - 1);
+            check_size(size);
+        }
+    });
+    for (const std::size_t size : {kSampleFrom - 1, kSampleFrom, kLargestBatch, kLargestBatch + 1})
+        check_size(size);
+}
+
+TEST_CASE("a mixed-order signature, a repeat or a culprit may stand anywhere") {
+    EdgeCases cases(12);
+    const std::vector<Signed> honest = honest_batch(cases, 17);
+    for_each_backend([&] {
+        for (std::size_t at = 0; at < honest.size(); ++at) {
+            std::vector<Signed> inputs = honest;
+            const EdgeCases::Point key = cases.point();
+            inputs[at] = EdgeCases::sign(key, cases.point(1 + at % 7), {});
+            CHECK(check_batch(inputs) == 0);
+            CHECK(check_batch(inputs, Policy::openssl) == 1);
+            inputs[at] = honest[(at + 5) % honest.size()];
+            CHECK(check_batch(inputs) == 0);
+            inputs[at].add_to_s({{1}});
+            CHECK(check_batch(inputs) == 1);
+        }
+    });
+}
+
+TEST_CASE("errors that cancel in a plain sum are found wherever they stand") {
+    EdgeCases cases(13);
+    const std::vector<Signed> honest = honest_batch(cases, 9);
+    for (std::size_t a = 0; a < honest.size(); ++a) {
+        for (std::size_t b = 0; b < honest.size(); ++b) {
+            if (a == b) continue;
+            for (const bool same_challenge : {false, true}) {
+                std::vector<Signed> inputs = honest;
+                if (same_challenge) inputs[b] = inputs[a];
+                inputs[a].add_to_s({{7}});
+                inputs[b].add_to_s(U256{} - U256{{7}});
+                CHECK(check_batch(inputs) == 2);
+                inputs.insert(inputs.begin() + static_cast<std::ptrdiff_t>(b), honest[a]);
+                CHECK(check_batch(inputs) == 2);
+            }
+        }
+    }
+    // Two errors of order 2 cancel under any odd weights, which is why cofactorless batches are exact.
+    const EdgeCases::Point key = cases.point();
+    const std::vector<Signed> pair{EdgeCases::sign(key, cases.point(4), {}),
+                                   EdgeCases::sign(key, cases.point(4), {})};
+    CHECK(check_batch(pair, Policy::openssl) == 2);
+}
+
+TEST_CASE("batches agree with verify at every density of awkward signatures") {
+    EdgeCases cases(14);
+    const EdgeCases::Point issuers[] = {cases.point(), cases.point(3), cases.point(0, true)};
+    for (const std::size_t one_in : {1U, 3U, 20U}) {
+        std::vector<Signed> inputs;
+        while (inputs.size() < 150) {
+            const bool awkward = cases.random().below(one_in) == 0;
+            inputs.push_back(awkward ? cases.awkward() : cases.honest(issuers[cases.random().below(3)]));
+        }
+        for_each_backend([&] {
+            for (const Policy policy : kAllPolicies) check_batch(inputs, policy);
+        });
+    }
+    std::vector<Signed> all_bad = honest_batch(cases, ed25519::kSampleFrom);
+    for (Signed& input : all_bad) input.message.push_back(0);
+    CHECK(check_batch(all_bad) == all_bad.size());
+    CHECK(observed_sums(all_bad).empty());
+    all_bad[100].message.pop_back();
+    CHECK(check_batch(all_bad) == all_bad.size() - 1);
+}
+
+TEST_CASE("the default equation has fresh, independent 128-bit weights") {
+    EdgeCases cases(15);
+    const std::vector<Signed> inputs = honest_batch(cases, 64);
+    std::set<mpz_class> weights;
+    mpz_class any_set, all_set = -1;
+    for (int run = 0; run < 2; ++run) {
+        const auto sums = observed_sums(inputs);
+        REQUIRE(sums.size() == 1);
+        REQUIRE(sums[0].size() == 2 * inputs.size());
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            const mpz_class z = to_mpz(sums[0][i].scalar);
+            weights.insert(z);
+            any_set |= z;
+            all_set &= z;
+        }
+    }
+    CHECK(weights.size() == 2 * inputs.size());
+    CHECK(any_set == (mpz_class(1) << 128) - 1);
+    CHECK(all_set == 0);
+
+    const BatchOptions heea{.method = BatchMethod::heea};
+    const U256 first = observed_sums(inputs, heea).at(0).at(0).scalar;
+    CHECK_FALSE(observed_sums(inputs, heea).at(0).at(0).scalar == first);
+}
+
+TEST_CASE("a repeated key is one term, and a lone culprit is found by halving") {
+    EdgeCases cases(16);
+    const EdgeCases::Point issuers[] = {cases.point(), cases.point()};
+    std::vector<Signed> inputs;
+    while (inputs.size() < 64) inputs.push_back(cases.honest(issuers[inputs.size() % 2]));
+    CHECK(observed_sums(inputs).at(0).size() == 64 + 2);
+    CHECK(observed_sums(inputs, {.method = BatchMethod::heea}).size() == 2);
+    inputs[20].message.push_back(0);
+    CHECK(observed_sums(inputs).size() == 1 + 6);
+
+    for (const BatchMethod method : {BatchMethod::classic, BatchMethod::heea}) {
+        std::vector<Verdict> verdicts(64), expected(64, Verdict::valid);
+        expected[20] = Verdict::mismatch;
+        verify_claims(claims_of(inputs), {.method = method}, verdicts, bench::bos_coster_sum);
+        CHECK(verdicts == expected);
+    }
+}
+
+TEST_CASE("messages hashed in lanes may have any length") {
+    EdgeCases cases(17);
+    const EdgeCases::Point key = cases.point(), r = cases.point();
+    std::vector<Signed> inputs;
+    for (std::size_t size = 0; size < 1100; ++size)
+        inputs.push_back(EdgeCases::sign(key, r, cases.random().bytes(size)));
+    for_each_backend([&] { CHECK(check_batch(inputs) == 0); });
+}
+
+TEST_CASE("entries and verifiers keep their own domains and policies") {
+    EdgeCases cases(18);
+    const EdgeCases::Point key = cases.point();
+    const Signed mixed = EdgeCases::sign(key, cases.point(1), {});
+    std::vector<BatchEntry> entries(12, mixed.entry());
+    entries[3].domain = {Variant::ctx, bytes_of("x")};
+    entries[4].domain = {Variant::ph};
+    std::vector<Verdict> expected(12, Verdict::valid);
+    expected[3] = expected[4] = Verdict::mismatch;
+    CHECK(verify_batch(entries) == expected);
+
+    std::vector<Verifier> verifiers;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        verifiers.emplace_back(
+            entries[i].key, mixed.signature,
+            VerifyOptions{entries[i].domain, i == 7 ? Policy::libsodium : Policy::standard});
+    }
+    expected[7] = Verdict::mismatch;
+    CHECK(finish_batch(verifiers) == expected);
+
+    entries[5].signature = entries[5].signature.first(60);
+    CHECK_THAT(error_of([&] { return verify_batch(entries); }), contains("64 bytes, not 60"));
+}
+
+TEST_CASE("the public vectors get their verdicts in batches") {
+    for (const char* file : {"policies.jsonl", "cancelling.jsonl"}) {
+        std::vector<Signed> inputs;
+        for (const Vector& vector : load_vectors(file)) {
+            Signed& input = inputs.emplace_back(Signed{{}, {}, vector.hex("message_hex")});
+            REQUIRE((decode_hex(vector.text("public_key"), input.key) &&
+                     decode_hex(vector.text("signature"), input.signature)));
+        }
+        for_each_backend([&] {
+            for (const Policy policy : kAllPolicies) check_batch(inputs, policy);
+        });
+    }
+}
+
+}  // namespace edhs::test
