@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 set(EDHS_MODULES libsodium libcrypto>=3.0 gmp libqrencode libpng CACHE INTERNAL "The libraries that edhs links")
 pkg_check_modules(EDHS_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${EDHS_MODULES})
 find_package(nlohmann_json 3 REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # Used as a header alone.
 
 # The sources of a folder. A unity build compiles each folder as one file.
 function(edhs_add_folder target folder)
@@ -44,6 +45,7 @@ endfunction()
 add_library(edhs_internal INTERFACE)
 target_include_directories(edhs_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
                                                    ${PROJECT_SOURCE_DIR})
+target_include_directories(edhs_internal SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(edhs_internal INTERFACE PkgConfig::EDHS_DEPS Threads::Threads nlohmann_json::nlohmann_json)
 target_compile_definitions(edhs_internal INTERFACE EDHS_VERSION="${PROJECT_VERSION}")
 

@@ -19,6 +19,7 @@ foreach(folder IN LISTS units)
   edhs_add_folder(test_${folder} ${folder})
   target_link_libraries(test_${folder} PRIVATE test_support)
   add_test(NAME ${folder} COMMAND test_${folder})
+  set_tests_properties(${folder} PROPERTIES LABELS unit)
   edhs_add_kernels(test_${folder} ${folder})
 endforeach()
 
@@ -29,6 +30,8 @@ foreach(file IN LISTS transcripts)
   add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${file})
   set_tests_properties(${name} PROPERTIES LABELS cli ENVIRONMENT EDHS=$<TARGET_FILE:edhs_cli>)
 endforeach()
+
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 add_subdirectory(backend)
 add_subdirectory(capi)

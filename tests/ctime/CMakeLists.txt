@@ -1,7 +1,7 @@
 # Secrets are marked undefined for valgrind, which then reports each branch or address that depends on one.
 find_program(VALGRIND valgrind)
 find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
-if(NOT VALGRIND OR NOT VALGRIND_INCLUDE_DIR OR CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES "-fsanitize"
+if(NOT VALGRIND OR NOT VALGRIND_INCLUDE_DIR OR CMAKE_CROSSCOMPILING OR EDHS_FUZZ OR CMAKE_CXX_FLAGS MATCHES "-fsanitize"
    OR NOT CMAKE_BUILD_TYPE MATCHES "^Rel")
   message(STATUS "Skipping the constant-time tests, which need valgrind and a plain, optimised, native build")
   return()
