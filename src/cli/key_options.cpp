@@ -23,7 +23,8 @@ void warn_if_others_can_read(const std::string& path) {
 }
 
 bool holds_key(ByteView text) {
-    if (has_marker(text_of(text), " KEY-----")) return true;
+    // Armour counts whatever the algorithm, unless it is a message embedded in a signature.
+    if (has_marker(text_of(text), " KEY-----")) return !has_prefix(text_of(text), kUntrustedComment);
     bool encrypted = false;
     const KeyReadOptions options{.passphrase = [&]() -> Secret {
         encrypted = true;

@@ -62,6 +62,7 @@ public:
         usage.add({"--embedded", "", "signify: verify the message inside the signature, then print it",
                    &embedded_});
         usage.add({"-o,--output", "FILE", "With --embedded: write the message here", &output_});
+        usage.add({"--force", "", "With -o: write even over a file that holds a key", &force_});
         usage.add({"--check", "", "signify: verify a list of checksums, then its files, or just each FILE",
                    &check_});
         usage.add({"--json", "", "Print one JSON object for each file", &json_});
@@ -96,6 +97,7 @@ private:
         refuse(json_ && quiet_, "--json and --quiet were both given", "give one of them");
         refuse(embedded_ && check_, "--embedded and --check were both given", "give one of them");
         refuse(output_ && !embedded_, "-o is for the message of --embedded", "leave it out");
+        refuse(force_ && !output_, "--force is for -o", "leave it out");
         refuse(json_ && output_ == "-", "--json and the message cannot share stdout", "give -o a file");
         const bool carries_message = embedded_ || check_;
         if (files_.empty() && !(carries_message && signature_.given())) files_ = {"-"};
@@ -118,7 +120,7 @@ private:
         refuse_to_overwrite("-", inputs);
         if (!output_) return;
         refuse_to_overwrite(*output_, inputs);
-        refuse_to_replace_key(*output_, "write to another file");
+        if (!force_) refuse_to_replace_key(*output_, "choose another name, or pass --force to replace it");
     }
 
     CheckOptions check_options(const std::vector<NamedKey>& keys) {
@@ -204,6 +206,7 @@ private:
     Texts files_;
     Text method_, namespace_, output_;
     bool embedded_ = false;
+    bool force_ = false;
     bool check_ = false;
     bool json_ = false;
     bool quiet_ = false;

@@ -64,6 +64,18 @@ KeyFile read_seed_or_public(ByteView bytes, KeyFormat format, const KeyRequest& 
                              : "say which with --key-type secret or --key-type public");
 }
 
+const char* wrong_length_hint(std::string_view bytes, KeyFormat format, const KeyRequest& request) {
+    if (format == KeyFormat::raw && bytes.size() == 33 && has_prefix(bytes.substr(32), "\n")) {
+        return "raw bytes are never trimmed: remove the final newline";
+    }
+    if (format == KeyFormat::raw && is_plain_text(bytes.substr(bytes.size() / 2, 12))) {
+        return "if it is meant as text, look for a stray character, such as a non-breaking space";
+    }
+    return request.type == KeyType::public_key
+               ? "a public key has 32 bytes (Ed25519), 57 (Ed448), or 33 or 65 in SEC 1's form (P-256)"
+               : "a seed has 32 bytes (57 for Ed448), and a seed with its public key has 64";
+}
+
 KeyFile read_key_bytes(ByteView bytes, KeyFormat format, const KeyRequest& request) {
     const std::string_view text = text_of(bytes);
     if (has_prefix(text, "== ed25519v1-secret")) throw unsupported_key("a Tor expanded key, without a seed");
@@ -89,18 +101,13 @@ KeyFile read_key_bytes(ByteView bytes, KeyFormat format, const KeyRequest& reque
     }
     if (bytes.size() > 40 && has_prefix(text, "Ed")) return read_minisign_bytes(bytes, request);
 
-    const bool newline = format == KeyFormat::raw && text.size() == 33 && has_prefix(text.substr(32), "\n");
     throw Error("read as " + std::string(name(format)) + ", the key has " + std::to_string(bytes.size()) +
                     " bytes, which is the wrong length",
-                newline ? "raw bytes are never trimmed: remove the final newline"
-                : request.type == KeyType::public_key
-                    ? "a public key has 32 bytes (Ed25519), 57 (Ed448), or 33 or 65 in SEC 1's form (P-256)"
-                    : "a seed has 32 bytes (57 for Ed448), and a seed with its public key has 64");
+                wrong_length_hint(text, format, request));
 }
 
 [[noreturn]] void refuse_key_text(std::string_view text, std::optional<KeyFormat> format) {
     if (has_prefix(text, "ED25519-V3:")) throw unsupported_key("a Tor expanded key, without a seed");
-    if (has_prefix(text, "AGE-SECRET-KEY-")) throw unsupported_key("an X25519 key of age's, for encryption");
     const std::string mistake = hex_mistake(text);
     if (!mistake.empty() && format.value_or(KeyFormat::hex) == KeyFormat::hex) {
         throw Error(mistake, "copy the key again");
@@ -133,7 +140,6 @@ KeyFile read_undeclared_text(std::string_view text, const KeyRequest& request) {
                     "say which with --key-format base58 or --key-format base64");
     }
     if (!base64 || (!base64_fits && !hex_mistake(text).empty())) refuse_key_text(text, std::nullopt);
-    if (has_prefix(text, "AGE-SECRET-KEY-")) refuse_key_text(text, std::nullopt);
     return read_key_bytes(*base64, KeyFormat::base64, request);
 }
 

@@ -42,6 +42,17 @@ std::string described(SignatureFormat format) {
     return protocol_of(format) == Protocol::bare ? "bare" : std::string(name(format));
 }
 
+bool is_bare_signature(ByteView text) {
+    for (const Scheme scheme : {Scheme::ed25519, Scheme::ed448, Scheme::p256}) {
+        try {
+            return !parse_signature(text, scheme, {.allow_truncated = true}).empty();
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    return false;
+}
+
 /// A minisign signature has two parts to verify for each key.
 std::size_t parts_of(const Envelope& envelope) {
     return envelope.format == SignatureFormat::minisign ? 2 : 1;
@@ -133,7 +144,14 @@ Checker::Claim Checker::parse_wrapped(std::string_view text, SignatureFormat for
 Checker::Claim Checker::parse(ByteView signature_text) const {
     const auto utf8 = as_utf8<Bytes>(signature_text);
     const std::optional<SignatureFormat> wrapped = wrapped_signature_format(text_of(utf8));
-    return wrapped ? parse_wrapped(text_of(utf8), *wrapped) : parse_bare(signature_text);
+    if (wrapped) return parse_wrapped(text_of(utf8), *wrapped);
+    // What is no signature at all should not be called one of the wrong protocol.
+    const SignatureFormat expected = options_.format.value_or(usual_signature_format(keys_.front().format));
+    if (protocol_of(expected) != Protocol::bare && !is_bare_signature(signature_text)) {
+        throw Error("this is not a signature in " + std::string(name(expected)) + " format",
+                    "check that it is the right file, whole and unedited");
+    }
+    return parse_bare(signature_text);
 }
 
 std::vector<Verifier> Checker::start(const Claim& claim, Message message) const {

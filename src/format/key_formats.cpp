@@ -1,8 +1,6 @@
 // What the key readers share.
 #include "format/key_formats.hpp"
 
-#include "sign/schemes.hpp"
-
 namespace edhs {
 
 void KeyRequest::accept(KeyType found) const {

@@ -4,7 +4,6 @@
 #include "format/armor.hpp"
 #include "format/key_formats.hpp"
 #include "format/protocol.hpp"
-#include "sign/schemes.hpp"
 
 namespace edhs {
 namespace {

@@ -95,6 +95,7 @@ def test_sshsig_is_bound_to_its_namespace_key_and_protocol(sh):
 
     sh("edhs sign -k k --format hex -o bare m; edhs key convert k.pub --format pem > k.pem")
     assert "key is for sshsig" in sh("edhs verify -p k.pub -s bare m", 2).err
+    assert "not a signature in sshsig format" in sh("edhs verify -p k.pub -s pw m", 2).err
     assert "key is for bare" in sh("edhs verify -p k.pem --namespace git m", 2).err
     sh("edhs verify -p k.pub -s bare --sig-format hex m")
     sh("edhs verify -p k.pem --namespace git --sig-format sshsig m")
