@@ -8,8 +8,10 @@
 
 #include "base/compiler.hpp"
 
-#ifdef __x86_64__
-#include <x86gprintrin.h>
+#if defined(__x86_64__) && defined(__clang__)
+#include <immintrin.h>
+#elif defined(__x86_64__)
+#include <x86gprintrin.h>  // A small part of the same.
 #endif
 
 namespace edhs {
