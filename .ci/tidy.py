@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Usage: tidy.py BUILD JOBS. Runs clang-tidy over all C and C++ outside rtl/, given a configured unity build."""
+"""Usage: tidy.py BUILD JOBS. Runs clang-tidy on all C and C++ outside rtl/, given a configured build."""
 
 import json
 import shlex

@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Usage: mutants.py [NAME...]. Plants each fault in a copy of the source, and requires a test to catch it."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+COPY = ROOT / "build/mutants"
+
+
+class Mutant(NamedTuple):
+    name: str
+    file: str
+    old: str
+    new: str
+    test: str  # The ctest test that must fail.
+
+
+MUTANTS = [
+    Mutant("dropped-carry", "field/adx.hpp", '"jnc 1f; add $38, %[r0]; 1:"', '""', "field"),
+    Mutant("unreduced-result", "field/radix.hpp", "Limb{} + 19;", "Limb{} + 18;", "field"),
+    Mutant("non-square-accepted", "curve/decode.hpp", "|| plus_u.lane(lane).is_zero()", "|| true", "curve"),
+    Mutant(
+        "zeros-are-small", "curve/ed25519_ops.cpp", "if (p.lane(kZ).is_zero()) return false;", "", "curve"
+    ),
+    Mutant("s-may-equal-order", "verify/claim.cpp", "claim.s < kOrder", "kOrder >= claim.s", "verify"),
+    Mutant("missed-torsion", "verify/policy.cpp", " || y == kP25519 - kOrderEightY", "", "verify"),
+    Mutant("negative-zero", "verify/policy.cpp", " && (y == encoding || !x_is_zero(y))", "", "verify"),
+    Mutant("even-tau", "verify/single.cpp", ": halve_odd_vartime;", ": halve_vartime;", "verify"),
+    Mutant(
+        "constant-weights",
+        "verify/batch_equation.cpp",
+        "fill_random(random);",
+        "random.assign(random.size(), 7);",
+        "verify",
+    ),
+    Mutant("short-weights", "verify/batch_equation.cpp", "UInt<2>::load", "UInt<1>::load", "verify"),
+    Mutant("heea-repeats", "verify/batch_claims.cpp", "k > 0 && h(", "false && h(", "verify"),
+    Mutant("cofactorless-sum", "verify/batch_claims.cpp", "!is_cofactored(options.policy) || ", "", "verify"),
+    Mutant("comment-unchecked", "format/checker.cpp", "if (comment_edited) continue;", "", "cli/peers"),
+    Mutant(
+        "any-namespace",
+        "format/checker.cpp",
+        "ssh && envelope.name_space != name_space",
+        "false",
+        "cli/peers",
+    ),
+]
+
+
+def run(*command: str | Path) -> bool:
+    with (COPY / "log").open("a") as log:
+        return subprocess.run(command, cwd=COPY, stdout=log, stderr=log, check=False).returncode == 0
+
+
+def passes(test: str) -> bool:
+    target = "edhs_cli" if test.startswith("cli/") else f"test_{test}"
+    if not run("cmake", "--build", "build", "--target", target):
+        sys.exit(f"the copy does not build; see {COPY / 'log'}")
+    return run("ctest", "--test-dir", "build", "--no-tests=error", "-R", f"^{test}$")
+
+
+def is_caught(mutant: Mutant) -> bool:
+    path = COPY / "src" / mutant.file
+    source = path.read_text()
+    if mutant.old not in source:
+        sys.exit(f"{mutant.name}: {mutant.file} no longer holds the text to change")
+    path.write_text(source.replace(mutant.old, mutant.new, 1))
+    caught = not passes(mutant.test)
+    path.write_text(source)
+    print(f"{mutant.name}: {'caught by' if caught else 'MISSED by'} {mutant.test}", flush=True)
+    return caught
+
+
+def main() -> int:
+    chosen = [mutant for mutant in MUTANTS if mutant.name in sys.argv[1:] or len(sys.argv) == 1]
+    shutil.rmtree(COPY, ignore_errors=True)
+    shutil.copytree(ROOT, COPY, ignore=shutil.ignore_patterns("build", ".*"))
+    # Away from ../shared, so the suite must catch each fault without the public vectors.
+    run("cmake", "-S.", "-Bbuild", "-GNinja", "-DEDHS_BUILD_TESTS=ON", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
+    for test in sorted({mutant.test for mutant in chosen}):
+        if not passes(test):
+            sys.exit(f"{test} fails with no fault planted; see {COPY / 'log'}")
+    caught = sum(map(is_caught, chosen))
+    print(f"{caught} of {len(chosen)} faults were caught")
+    return 0 if chosen and caught == len(chosen) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
