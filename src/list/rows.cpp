@@ -11,7 +11,7 @@ namespace {
 /// Limits on what may come before the header or the first JSON object.
 constexpr std::size_t kMaxLinesBeforeLayout = 1000;
 
-/// How long a pipe may pause after a line that could be a title, before that line is answered as malformed.
+/// How long a first line that could be a title waits for its header, before it is answered as malformed.
 constexpr std::chrono::milliseconds kTitlePatience{1000};
 
 constexpr const char* kLayoutHint =
@@ -122,7 +122,7 @@ Got RowReader::find_layout(Clock::time_point deadline) {
                 lines_.input().name + " has no JSON object and no header in its first 1000 lines or 16 MiB",
                 kLayoutHint);
         } else {
-            if (undecided_.empty()) undecided_since_ = Clock::now();
+            if (undecided_count_ == 1) undecided_since_ = Clock::now();
             undecided_.push_back({{{}, line.number, line.offset}, !may_hold_signature(text)});
         }
     }

@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 RECORDS = 100_000
-ROUNDS = 3
+ROUNDS = 5
 
 
 def write_lists(short: Path, long: Path) -> None:
