@@ -4,7 +4,7 @@
 
 #include <immintrin.h>
 
-#include "field/lanes.hpp"
+#include "field/avx2.hpp"
 #include "field/radix448.hpp"
 
 namespace edhs::inline EDHS_ISA {
@@ -23,8 +23,7 @@ struct Avx2x448 : Radix448<Words4, Words4, 16> {
     /// Takes the lanes of `b` whose bits are set in `Lanes`.
     template <int Lanes>
     EDHS_INLINE static Words4 blend(Words4 a, Words4 b) {
-        return __builtin_shufflevector(a, b, Lanes & 1 ? 4 : 0, Lanes & 2 ? 5 : 1, Lanes & 4 ? 6 : 2,
-                                       Lanes & 8 ? 7 : 3);
+        return Avx2x4::blend<Lanes>(a, b);
     }
 
 private:
@@ -37,7 +36,7 @@ private:
     /// Eight limbs by eight, a column at a time. The first factor stays in registers and the second in
     /// memory; the empty asm stops compilers from forming all the products first and spilling them.
     template <bool IsSquare>
-    EDHS_NOINLINE static Columns half_product(const Words4* first, const Words4* second) {
+    EDHS_INLINE static Columns half_product(const Words4* first, const Words4* second) {
         Words4 a[8];
         EDHS_UNROLL
         for (unsigned i = 0; i < 8; ++i) a[i] = first[i];

@@ -6,6 +6,7 @@
 
 #include "field/element.hpp"
 #include "field/packed448.hpp"
+#include "field/radix.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
@@ -21,9 +22,7 @@ struct Radix448 {
     static constexpr unsigned kLargestMagnitude = 32;
     static constexpr unsigned kProductMagnitude = 1;
 
-    struct Limbs {
-        Limb v[N];
-    };
+    using Limbs = typename Radix<Limb, N>::Limbs;
 
     /// The largest limb at magnitude m. The extra 1/64 is room for a carry.
     static constexpr Word bound(unsigned m) { return m * (Word{65} << (kWidth - 6)); }
@@ -43,17 +42,13 @@ struct Radix448 {
 
     static bool is_within(const Limbs& a, unsigned m) {
         Word words[N * kLanes];
-        std::memcpy(words, &a, sizeof words);
+        std::memcpy(words, a.v, sizeof words);
         bool within = true;
         for (const Word limb : words) within = within && limb <= bound(m);
         return within;
     }
 
-    EDHS_INLINE static Limbs add(Limbs a, const Limbs& b) {
-        EDHS_UNROLL
-        for (unsigned i = 0; i < N; ++i) a.v[i] += b.v[i];
-        return a;
-    }
+    EDHS_INLINE static Limbs add(const Limbs& a, const Limbs& b) { return Radix<Limb, N>::add(a, b); }
 
     /// For b of magnitude M, which no limb of (M + 1)·p is below.
     template <unsigned M>

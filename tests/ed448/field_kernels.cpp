@@ -10,13 +10,13 @@ using Words = Field448::Words;
 
 R::Limbs in(const Words& words) {
     R::Limbs limbs;
-    std::memcpy(&limbs, &words, sizeof limbs);
+    std::memcpy(limbs.v, &words, sizeof limbs);
     return limbs;
 }
 
 Words out(const R::Limbs& limbs) {
     Words words{};
-    std::memcpy(&words, &limbs, sizeof limbs);
+    std::memcpy(&words, limbs.v, sizeof limbs);
     return words;
 }
 
