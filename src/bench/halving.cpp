@@ -72,7 +72,7 @@ mp_size_t limbs_in(const UInt<N>& x) {
 }
 
 template <std::size_t N>
-HalfPair<N> finish_by_division(Euclid<N> rows) {
+HalfPair<N> finish_by_division(Euclid<N, kHalfWords<N>> rows) {
     while (rows.r1.bit_length() > kHalfBits<N>) {
         UInt<N> quotient{};
         UInt<N> rest{};
@@ -89,10 +89,8 @@ HalfPair<N> finish_by_division(Euclid<N> rows) {
 /// GMP's half GCD is no public interface, so this one runs on our own Lehmer steps. GMP's stops one
 /// subtraction earlier, at α and β that differ by less than `words` words; here r1 is |α − β| already.
 template <std::size_t N>
-Euclid<N> half_gcd(const UInt<N>& h, unsigned words) {
-    Euclid<N> rows(kGroupOrder<N>, h);
-    rows.reduce_vartime(64 * words);
-    return rows;
+Euclid<N, kHalfWords<N>> half_gcd(const UInt<N>& h, unsigned words) {
+    return euclid_vartime<kHalfWords<N>>(kGroupOrder<N>, h, 64 * words);
 }
 
 }  // namespace
@@ -111,7 +109,7 @@ HalfPair<N> halve_lagrange(const UInt<N>& h) {
 
 template <std::size_t N>
 HalfPair<N> halve_division(const UInt<N>& h) {
-    return finish_by_division(Euclid<N>(kGroupOrder<N>, h));
+    return finish_by_division<N>({kGroupOrder<N>, h});
 }
 
 template <std::size_t N>

@@ -5,8 +5,7 @@
 namespace edhs {
 
 U256 invert_vartime(const U256& x, const U256& odd_modulus) {
-    Euclid<4> rows(odd_modulus, x);
-    rows.reduce_vartime(1);
+    const Euclid<4, 4> rows = euclid_vartime<4>(odd_modulus, x, 1);
     if (rows.r1.is_zero()) return {};
     return rows.negative ? odd_modulus - rows.t1 : rows.t1;
 }
