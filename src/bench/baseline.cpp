@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "edhs/error.hpp"
+#include "format/scan.hpp"
 
 namespace edhs::bench {
 namespace {
@@ -68,7 +69,7 @@ std::optional<double> Baseline::change(const Run& run, const Timing& timing) con
 }
 
 Baseline parse_baseline(ByteView file) {
-    const Json report = parse_json(text_of(file));
+    const Json report = parse_json(text_of(as_utf8<Bytes>(file)));
     const Json& rows = member(report, "benchmarks");
     if (!rows.is_array()) throw not_a_report("there is no \"benchmarks\" list");
 

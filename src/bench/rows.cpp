@@ -13,19 +13,23 @@ namespace edhs::bench {
 // Each is defined in the file of its name.
 void add_batch_rows(Rows& rows);
 void add_verify_rows(Rows& rows);
+void add_ed448_rows(Rows& rows);
 void add_halving_rows(Rows& rows);
 void add_inversion_rows(Rows& rows);
+void add_sign_rows(Rows& rows);
 void add_truncation_rows(Rows& rows);
 
 Rows all_rows() {
     Rows rows;
     // Signing.
+    add_sign_rows(rows);
 
     // Ed25519 verification.
     rows.push_back(reference_row());
     add_verify_rows(rows);
 
     // Ed448 verification.
+    add_ed448_rows(rows);
 
     // Scalars.
     add_halving_rows(rows);

@@ -1,6 +1,8 @@
 #include <openssl/evp.h>
 
+#include "edhs/sign.hpp"
 #include "scalar/hard_cases.hpp"
+#include "sign/libcrypto.hpp"
 #include "support/backends.hpp"
 #include "support/vectors.hpp"
 #include "tables/generator/ed448.hpp"
@@ -26,7 +28,7 @@ Bytes encoded(const mpz_class& number) {
 Bytes encoded(const model::Point& point) { return encoded(point.y + (point.x % 2 << 455)); }
 
 Bytes shake(const Bytes& input, std::size_t size) {
-    const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+    const auto hash = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     Bytes digest(size);
     REQUIRE((EVP_DigestInit(hash.get(), EVP_shake256()) == 1 &&
              EVP_DigestUpdate(hash.get(), input.data(), input.size()) == 1 &&
@@ -57,13 +59,10 @@ struct Signer {
     }
 };
 
-using Pkey = std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)>;
-using Context = std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)>;
-
 bool libcrypto_accepts(ByteView key, const Bytes& signature, const Bytes& message) {
-    const Pkey pkey(EVP_PKEY_new_raw_public_key(EVP_PKEY_ED448, nullptr, key.data(), key.size()),
-                    EVP_PKEY_free);
-    const Context context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+    const auto pkey =
+        owned(EVP_PKEY_new_raw_public_key(EVP_PKEY_ED448, nullptr, key.data(), key.size()), EVP_PKEY_free);
+    const auto context = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     return EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, pkey.get()) == 1 &&
            EVP_DigestVerify(context.get(), signature.data(), signature.size(), message.data(),
                             message.size()) == 1;
@@ -73,6 +72,19 @@ TEST_CASE("the isogeny's denominators cannot vanish") {
     CHECK(mpz_legendre(curve().reduce(curve().d).get_mpz_t(), curve().p.get_mpz_t()) == -1);
     CHECK(mpz_legendre(curve().reduce(1 - curve().d).get_mpz_t(), curve().p.get_mpz_t()) == -1);
     CHECK(curve().multiply(curve().order, curve().base) == model::Point{});
+}
+
+TEST_CASE("RFC 8032's known answer for Ed448ph with a context") {
+    const Vector known{{{"scheme", "ed448"},
+                        {"public_key",
+                         "259b71c19f83ef77a7abd26524cbdb3161b590a48f7d17de3ee0ba9c52beb743c09428a131d6"
+                         "b1b57303d90d8132c276d5ed3d5d01c0f53880"},
+                        {"signature",
+                         "c32299d46ec8ff02b54540982814dce9a05812f81962b649d528095916a2aa481065b1580423"
+                         "ef927ecf0af5888f90da0f6a9a85ad5dc3f280d91224ba9911a3653d00e484e2ce232521481c"
+                         "8658df304bb7745a73514cdb9bf3e15784ab71284f8d0704a608c54a6b62d97beb511d132100"}}};
+    CHECK(verify(known.key(), known.hex("signature"), bytes_of("abc"), {{Variant::ph, bytes_of("foo")}}) ==
+          Verdict::valid);
 }
 
 TEST_CASE("RFC 8032's Ed448 vectors verify, and only in their own domain") {
@@ -93,15 +105,9 @@ TEST_CASE("RFC 8032's Ed448 vectors verify, and only in their own domain") {
 TEST_CASE("Ed448 agrees with libcrypto, on its signatures and on a change to each of their bytes") {
     Random random(1);
     for (std::size_t i = 0; i < 57 + 114 + 29; ++i) {
-        const Pkey secret(EVP_PKEY_new_raw_private_key(EVP_PKEY_ED448, nullptr, random.bytes(57).data(), 57),
-                          EVP_PKEY_free);
-        const Context context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-        Bytes key(57), signature(114), message = random.bytes(i + 1);
-        std::size_t key_size = 57, signature_size = 114;
-        REQUIRE((EVP_PKEY_get_raw_public_key(secret.get(), key.data(), &key_size) == 1 &&
-                 EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, secret.get()) == 1 &&
-                 EVP_DigestSign(context.get(), signature.data(), &signature_size, message.data(),
-                                message.size()) == 1));
+        const SecretKey secret(Scheme::ed448, random.bytes(57));
+        Bytes key = concatenated({secret.public_key().bytes()}), message = random.bytes(i + 1);
+        Bytes signature = sign(secret, message);
         CAPTURE(i);
         for_each_backend([&] {
             REQUIRE(verify({Scheme::ed448, key}, signature, message) == Verdict::valid);
