@@ -49,7 +49,7 @@ lint: $(CORE_DEPS)
 
 $(BUILD)/units/bench: $(CORE_DEPS) $(RUNTIME) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
 	mkdir -p $(@D)
-	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module units -LDFLAGS '-lsodium -lgmpxx -lgmp' \
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module units -Wno-UNUSEDPARAM -LDFLAGS '-lsodium -lgmpxx -lgmp' \
 		$(CORE_SOURCES) bench/units.sv $(abspath bench/units.cpp) >$(@D)/log
 	touch $@
 

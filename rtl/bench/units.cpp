@@ -103,7 +103,7 @@ void multiplier(Vunits& model, int fast) {
             write(model.operand, terms[i]);
             model.dst = i;
             unit.pulse(model.op, kStore);
-            unit.tick(fast != 0 ? 0 : 3);
+            unit.tick(fast != 0 ? 0 : 4);
         }
         const bool square = (round & 8) != 0;
         model.same = square ? 1 : 0;

@@ -44,8 +44,10 @@ def wipe(b: Builder) -> None:
     for register in range(REGISTERS):
         b.store(Value(register))
     b.load(constant(Constant.ONE))
-    for register in (ONE.register, *(base + offset for base in TABLE_BASES.values() for offset in (1, 2))):
-        b.store(Value(register))
+    b.store(ONE)
+    for base in TABLE_BASES.values():
+        b.store(Value(base + 1))
+        b.store(Value(base + 2))
     # The multiplier's pipeline has no reset: a product of zeros flushes it.
     zero = b.store()
     b.load(b.mul(zero - zero, ZERO))
