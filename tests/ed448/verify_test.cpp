@@ -1,8 +1,8 @@
 #include <openssl/evp.h>
 
+#include "base/libcrypto.hpp"
 #include "edhs/sign.hpp"
 #include "scalar/hard_cases.hpp"
-#include "sign/libcrypto.hpp"
 #include "support/backends.hpp"
 #include "support/vectors.hpp"
 #include "tables/generator/ed448.hpp"
