@@ -1,5 +1,6 @@
 #include "list/lines.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -8,6 +9,13 @@ namespace edhs::list {
 
 Error Input::failure(std::uint64_t line, const std::string& cause, std::string hint) const {
     return Error(name + ": line " + std::to_string(line) + ": " + cause, std::move(hint));
+}
+
+LineReader::LineReader(Input input) : input_(std::move(input)) {
+#ifdef F_SETPIPE_SZ
+    // A wider pipe lets its writer go on while a batch is verified. If that is refused, it is only slower.
+    if (input_.descriptor >= 0) fcntl(input_.descriptor, F_SETPIPE_SZ, 1 << 20);
+#endif
 }
 
 Got LineReader::next(Line& line, Clock::time_point deadline) {

@@ -39,7 +39,7 @@ enum class Got : std::uint8_t { one, nothing_yet, end };
 /// Lines end in LF or CRLF, or all of them in CR if the first does.
 class LineReader {
 public:
-    explicit LineReader(Input input) : input_(std::move(input)) {}
+    explicit LineReader(Input input);
 
     /// Gives `nothing_yet` if no whole line has come by `deadline`. Throws past `kMaxLineSize`.
     Got next(Line& line, Clock::time_point deadline);

@@ -4,12 +4,13 @@
 Usage: tests/peers/list_speed.py PATH/TO/edhs [FOLDER]
 
 The lists (400 MB) are written to FOLDER and kept for the next run, or else to a temporary folder. Each
-figure is the best of a few runs that take turns, so that a busy moment favours none. It needs GNU time.
+figure is the median of a few runs that take turns, so that a busy moment favours none. It needs GNU time.
 """
 
 import ctypes
 import ctypes.util
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -73,11 +74,13 @@ def measure(edhs: str, folder: Path) -> None:
             seconds(["sh", "-c", 'cat "$0" | "$@"', str(short), *verify(Path("-"), 1)]),
             seconds(verify(short, 2)),
             seconds(verify(short, 1), verify(short, 1)) / 2,
+            seconds(["time", "-f", "%M", "-o", str(peak), *verify(long, 2)]),
         )
         for _ in range(ROUNDS)
     ]
-    sodium, one, piped, two, processes = (min(column) for column in zip(*rounds, strict=True))
-    million = seconds(["time", "-f", "%M", "-o", str(peak), *verify(long, 2)])
+    sodium, one, piped, two, processes, million = (
+        statistics.median(column) for column in zip(*rounds, strict=True)
+    )
 
     for name, spent in [
         ("libsodium", sodium),
