@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "backend/ed448_kernels.hpp"
+#include "base/libcrypto.hpp"
 #include "scalar/halve.hpp"
 
 namespace edhs::ed448 {
@@ -29,11 +30,7 @@ public:
     }
 
 private:
-    static void require(bool succeeded) {
-        if (!succeeded)
-            throw Error("libcrypto could not compute SHAKE256, which Ed448 needs",
-                        "check OpenSSL's configuration");
-    }
+    static void require(bool succeeded) { require_libcrypto(succeeded, "compute SHAKE256"); }
 
     std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
 };
