@@ -14,7 +14,7 @@ BOARD_LPF := board/ulx3s.lpf
 SIM_CLOCKS_PER_BIT := 4
 BOARD_SIMS := $(CONFIGS:%=board-sim-%)
 
-.PHONY: lint-board $(BOARD_SIMS)
+.PHONY: lint-board test-board test-axi $(BOARD_SIMS)
 
 lint: lint-board
 lint-board: $(CORE_DEPS)
@@ -29,4 +29,19 @@ $(BUILD)/board-%/board-sim: $(CORE_DEPS) $(BOARD_VERILOG) $(BOARD_SOURCES) board
 	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module $(BOARD_TOP) "-GFast=1'b$(FAST_$*)" \
 		-GClocksPerBit=$(SIM_CLOCKS_PER_BIT) -CFLAGS -DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -LDFLAGS -lutil \
 		$(CORE_SOURCES) $(BOARD_VERILOG) $(BOARD_SOURCES) $(abspath board/board_sim.cpp) >$(@D)/log
+	touch $@
+
+test: test-board test-axi
+
+test-board: $(BOARD_SIMS)
+	EDHS=$(abspath $(EDHS)) BUILD=$(abspath $(BUILD)) $(PYTEST) -q -p no:cacheprovider board/test_board.py
+
+# The wrapper is the same in both configurations, so one is enough.
+test-axi: $(BUILD)/axi/bench
+	$<
+
+$(BUILD)/axi/bench: $(CORE_DEPS) $(AXI_SOURCES) bus/axi_bench.cpp
+	mkdir -p $(@D)
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_axi "-GFast=1'b0" -LDFLAGS -lsodium \
+		$(CORE_SOURCES) $(AXI_SOURCES) $(abspath bus/axi_bench.cpp) >$(@D)/log
 	touch $@
