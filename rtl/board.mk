@@ -24,7 +24,7 @@ lint-board: $(CORE_DEPS)
 # Only builds. Run $(BUILD)/board-CONFIG/board-sim, which prints the path of its pseudo-terminal.
 $(BOARD_SIMS): board-sim-%: $(BUILD)/board-%/board-sim
 
-$(BUILD)/board-%/board-sim: $(CORE_DEPS) $(BOARD_VERILOG) $(BOARD_SOURCES) board/board_sim.cpp
+$(BUILD)/board-%/board-sim: $(CORE_DEPS) $(RUNTIME) $(BOARD_VERILOG) $(BOARD_SOURCES) board/board_sim.cpp
 	mkdir -p $(@D)
 	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module $(BOARD_TOP) "-GFast=1'b$(FAST_$*)" \
 		-GClocksPerBit=$(SIM_CLOCKS_PER_BIT) -CFLAGS -DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -LDFLAGS -lutil \
@@ -40,7 +40,7 @@ test-board: $(BOARD_SIMS)
 test-axi: $(BUILD)/axi/bench
 	$<
 
-$(BUILD)/axi/bench: $(CORE_DEPS) $(AXI_SOURCES) bus/axi_bench.cpp
+$(BUILD)/axi/bench: $(CORE_DEPS) $(RUNTIME) $(AXI_SOURCES) bus/axi_bench.cpp
 	mkdir -p $(@D)
 	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_axi "-GFast=1'b0" -LDFLAGS -lsodium \
 		$(CORE_SOURCES) $(AXI_SOURCES) $(abspath bus/axi_bench.cpp) >$(@D)/log

@@ -1,10 +1,12 @@
-// The Verilated board behind a pseudo-terminal. It prints the terminal's path, and then serves one client after
-// another until it is ended. Every byte crosses the board's UART pins bit by bit.
+// The Verilated board behind a pseudo-terminal. It prints the terminal's path, and then serves one client
+// after another until it is ended. Every byte crosses the board's UART pins bit by bit. SIGUSR1 presses its
+// reset button.
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <deque>
@@ -15,6 +17,8 @@
 namespace {
 
 constexpr unsigned kClocksPerBit = CLOCKS_PER_BIT;
+
+volatile std::sig_atomic_t button_pressed = 0;
 
 /// The host's end of the two wires.
 class HostUart {
@@ -64,7 +68,8 @@ int open_terminal() {
 
 void exchange(int terminal, HostUart& uart, bool block) {
     // What nobody reads is lost once the terminal is full, as on a real line.
-    if (!uart.received.empty()) static_cast<void>(write(terminal, uart.received.data(), uart.received.size()) < 0);
+    if (!uart.received.empty())
+        static_cast<void>(write(terminal, uart.received.data(), uart.received.size()) < 0);
     uart.received.clear();
     pollfd readable{terminal, POLLIN, 0};
     if (uart.to_send.size() > 16 || poll(&readable, 1, block ? -1 : 0) <= 0) return;
@@ -78,25 +83,32 @@ void exchange(int terminal, HostUart& uart, bool block) {
 int main() {
     Vulx3s_top board;
     HostUart uart;
-    const auto tick = [&] {
-        board.ftdi_txd = uart.drive() ? 1 : 0;
+    const auto tick = [&](bool line, bool button) {
+        board.ftdi_txd = line ? 1 : 0;
+        board.btn_fire1 = button ? 1 : 0;
         board.clk_25mhz = 0;
         board.eval();
         board.clk_25mhz = 1;
         board.eval();
     };
-    board.btn_fire1 = 0;
-    for (int i = 0; i < 8; ++i) tick();  // the power-on reset
+    for (int i = 0; i < 8; ++i) tick(true, false);  // the power-on reset
+    static_cast<void>(std::signal(SIGUSR1, [](int) { button_pressed = 1; }));
 
     const int terminal = open_terminal();
     if (terminal < 0) {
         std::perror("cannot make a pseudo-terminal");
         return 1;
     }
-    // The clock stops while there is nothing to do: soon after a reply, or long after a request that gets none.
+    // The clock stops while there is nothing to do: soon after a reply, or long after a request that gets
+    // none.
     for (unsigned quiet = 0;;) {
+        if (button_pressed != 0) {
+            button_pressed = 0;
+            quiet = 0;
+            for (int i = 0; i < 8; ++i) tick(true, i == 0);
+        }
         for (int i = 0; i < 128; ++i) {
-            tick();
+            tick(uart.drive(), false);
             uart.sample(board.ftdi_rxd != 0);
             quiet = uart.idle() ? quiet + 1 : 0;
         }

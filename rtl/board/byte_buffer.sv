@@ -49,4 +49,14 @@ module byte_buffer #(
             read_q   <= '0;
         end
     end
+
+`ifndef SYNTHESIS
+    int swept_q;  // cycles without a push since bytes were last cleared
+    always_ff @(posedge clk) begin
+        swept_q <= clear && length_q != '0 ? 0 : swept_q + int'(!store && swept_q <= Depth);
+        if (swept_q == Depth) begin
+            for (int i = int'(length_q); i < Depth; i++) assert (memory[i] == 8'h00);
+        end
+    end
+`endif
 endmodule

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import select
+import signal
 import subprocess
 import zlib
 
@@ -39,9 +40,10 @@ def frame(kind, payload=b"", tag=0):
 
 
 class Board:
-    def __init__(self, configuration, path):
-        self.configuration, self.path = configuration, path
-        self.port = open(os.open(path, os.O_RDWR | os.O_NOCTTY), "r+b", buffering=0)  # noqa: SIM115
+    def __init__(self, configuration, process):
+        self.configuration, self.process = configuration, process
+        self.path = process.stdout.readline().strip()
+        self.port = open(os.open(self.path, os.O_RDWR | os.O_NOCTTY), "r+b", buffering=0)  # noqa: SIM115
         self.tag = 0
         self.strays = []
 
@@ -73,7 +75,7 @@ def board(request):
     program = f"{os.environ['BUILD']}/board-{request.param}/board-sim"
     with subprocess.Popen([program], stdout=subprocess.PIPE, text=True) as process:
         try:
-            board = Board(request.param, process.stdout.readline().strip())
+            board = Board(request.param, process)
             with board.port:
                 yield board
         finally:
@@ -152,6 +154,14 @@ def test_misuse_gets_a_status(board):
     assert board.ask(SIGN | END, MESSAGE)[0] == TAKEN
     assert board.ask(CONTINUE | END | FINISH, MESSAGE[::-1]) == (CHANGED, b"")
     assert board.ask(CLEAR | FINISH) == (OK, b"")
+    assert board.ask(SIGN | END | FINISH, MESSAGE) == (NO_KEY, b"")
+
+
+def test_the_button_erases_the_key(board):
+    assert board.ask(KEYGEN | FINISH, SEED) == (OK, KEY)
+    assert board.ask(SIGN | END, MESSAGE)[0] == TAKEN
+    board.process.send_signal(signal.SIGUSR1)
+    assert board.ask(CONTINUE | END | FINISH, MESSAGE) == (NO_COMMAND, b"")
     assert board.ask(SIGN | END | FINISH, MESSAGE) == (NO_KEY, b"")
 
 
