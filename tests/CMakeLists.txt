@@ -34,6 +34,11 @@ endforeach()
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 add_subdirectory(backend)
+if(EDHS_INSTALL)
+  add_test(NAME package COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/package)
+  set_tests_properties(package PROPERTIES LABELS package COST 100 ENVIRONMENT EDHS_BUILD=${PROJECT_BINARY_DIR})
+endif()
+
 add_subdirectory(capi)
 add_subdirectory(differential)
 if(EDHS_FUZZ)
