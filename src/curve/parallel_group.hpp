@@ -58,7 +58,7 @@ struct ParallelGroup {
         Words4 rows[4];
         EDHS_UNROLL
         for (unsigned i = 0; i < 4; ++i) {
-            const __m256d row = _mm256_load_pd(reinterpret_cast<const double*>(q.rows[i]));
+            const __m256d row = _mm256_loadu_pd(reinterpret_cast<const double*>(q.rows[i]));
             rows[i] =
                 R::template blend<8>(Words4(_mm256_permutevar_pd(row, order)), Words4{} + (i == 0 ? 2 : 0));
         }

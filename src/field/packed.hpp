@@ -7,8 +7,10 @@
 namespace edhs {
 
 /// One value below 2^255 in each lane. A row holds the same word of every lane, so it loads as one vector.
+/// It must not ask for a vector's alignment: GCC 12 does not always give that to a value which baseline code
+/// has a kernel return.
 template <unsigned Lanes>
-struct alignas(8 * Lanes) Packed {
+struct Packed {
     Word rows[4][Lanes];
 
     [[nodiscard]] EDHS_INLINE constexpr U256 lane(unsigned i) const {

@@ -10,7 +10,7 @@ inline constexpr UInt<7> kP448 = UInt<7>{} - (UInt<7>{{1}} << 224) - UInt<7>{{1}
 /// One value below 2^448 in each lane. Row i holds bits 56i to 56i + 55 of every lane, so it loads as one
 /// vector.
 template <unsigned Lanes>
-struct alignas(8 * Lanes) Packed448 {
+struct Packed448 {
     Word rows[8][Lanes];
 
     [[nodiscard]] EDHS_INLINE constexpr Packed448<1> lane(unsigned i) const {
