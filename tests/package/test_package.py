@@ -171,5 +171,5 @@ def test_the_tarball():
 @slow
 @needs_git
 def test_a_clone_builds_and_installs():
-    run(f"git clone {ROOT.as_uri()} clone && cmake -S clone -B build -G Ninja && cmake --build build")
-    run(f"cmake --install build --prefix root && rm -rf clone build && PATH=$PWD/root/bin:$PATH\n{TOUR}")
+    run(f"git clone {ROOT.as_uri()} clone && cd clone && cmake -B build -G Ninja && cmake --build build")
+    run(f"cmake --install clone/build --prefix root && rm -rf clone && PATH=$PWD/root/bin:$PATH\n{TOUR}")
