@@ -7,7 +7,7 @@ FAST_small := 0
 # Public test vectors, which the core's bench uses if they are there.
 VECTORS ?= ../../shared/vectors
 
-.PHONY: lint test test-units test-core test-full leakage synth bitstream clean
+.PHONY: lint tidy test test-units test-core test-full leakage synth bitstream clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -35,17 +35,27 @@ VERILATOR_FLAGS := -Wall --assert -DEDHS_GENERATED='"$(abspath $(BUILD))/generat
 RUNTIME := $(BUILD)/verilated.o
 VERILATOR_BUILD := verilator --cc --exe --build $(VERILATOR_FLAGS) --output-split 10000000 -CFLAGS -std=c++20 \
 	-MAKEFLAGS 'OPT_FAST=-O1 VM_GLOBAL_FAST=' -LDFLAGS $(abspath $(RUNTIME))
+VERILATOR_INCLUDES = $(addprefix -isystem $(shell verilator --getenv VERILATOR_ROOT)/,include include/vltstd)
 BENCH_HEADERS := $(wildcard bench/*.hpp)
 
 $(RUNTIME):
 	mkdir -p $(@D)
 	printf '#include "%s.cpp"\n' verilated verilated_dpi verilated_threads | $(CXX) -std=c++20 -O1 -c -x c++ - -o $@ \
-		$(addprefix -I$(shell verilator --getenv VERILATOR_ROOT)/,include include/vltstd)
+		$(VERILATOR_INCLUDES)
 
 lint: $(CORE_DEPS)
 	for fast in 0 1; do \
 		verilator --lint-only $(VERILATOR_FLAGS) --top-module edhs_core "-GFast=1'b$$fast" $(CORE_SOURCES) || exit; \
 	done
+
+# The benches need only the models' headers for this.
+tidy: $(CORE_DEPS)
+	for top in edhs_core units edhs_axi $(BOARD_TOP); do \
+		verilator --cc -Wno-lint --flatten --Mdir $(BUILD)/tidy --top-module $$top bench/core.vlt $(CORE_SOURCES) \
+			bench/units.sv $(AXI_SOURCES) $(BOARD_VERILOG) $(BOARD_SOURCES) || exit; \
+	done
+	clang-tidy --quiet $(wildcard bench/*.cpp board/*.cpp bus/*.cpp) -- -std=c++20 -DFAST=1 \
+		-DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -isystem $(BUILD)/tidy $(VERILATOR_INCLUDES)
 
 $(BUILD)/units/bench: $(CORE_DEPS) $(RUNTIME) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
 	mkdir -p $(@D)
