@@ -87,8 +87,13 @@ target_link_libraries(edhs_bench PUBLIC edhs edhs_internal)
 find_package(CLI11 2 REQUIRED)
 add_library(edhs_commands STATIC)
 edhs_add_folder(edhs_commands cli)
-set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+set_source_files_properties(cli/parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<NOT:$<BOOL:${EDHS_FUZZ}>>:-O1>)
 target_link_libraries(edhs_commands PUBLIC edhs_bench PRIVATE CLI11::CLI11)
+
+if(EDHS_FUZZ) # Optimising these under the sanitizers takes far longer than running them does.
+  target_compile_options(edhs_bench PRIVATE -O0)
+  target_compile_options(edhs_commands PRIVATE -O0)
+endif()
 
 add_executable(edhs_cli cli/main.cpp)
 set_target_properties(edhs_cli PROPERTIES OUTPUT_NAME edhs)

@@ -50,7 +50,7 @@ ed25519::Extended sum_terms(std::span<const ed25519::Term> terms, const U256& ba
         Multiple& first = heap[0];
         const Multiple* second =
             size == 1 ? nullptr : &heap[size > 2 && heap[1].scalar < heap[2].scalar ? 2 : 1];
-        if (second != nullptr && first.scalar >> 2 < second->scalar) {
+        if (second != nullptr && (first.scalar >> 2) < second->scalar) {
             G::add(*second->point, G::cached(*first.point));
             first.scalar.subtract(second->scalar);
         } else {
