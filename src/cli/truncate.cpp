@@ -3,6 +3,7 @@
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"
 #include "cli/console.hpp"
+#include "cli/key_options.hpp"
 #include "cli/signature_options.hpp"
 #include "truncate/wire.hpp"
 
@@ -50,6 +51,7 @@ public:
         check_writable_truncation(scheme_ ? parse_scheme(*scheme_) : Scheme::ed25519, bits, fold_);
         const std::string path = file_.value_or("-"), output = output_.value_or("-");
         refuse_to_overwrite(output, signature_.given() ? signature_.paths() : Texts{path});
+        refuse_to_replace_key(output, "choose another name");
 
         const Bytes text = signature_.given() ? signature_.text()
                                               : InputFile(path).read_all(kSignatureTextLimit, "signature");

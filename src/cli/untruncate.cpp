@@ -52,6 +52,7 @@ public:
         if (!signature_.given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
         refuse_shared_stdin(inputs);
         refuse_to_overwrite(output, inputs);
+        refuse_to_replace_key(output, "choose another name");
 
         // Whatever can go wrong does so before a search that may take minutes.
         const NamedKey key = key_.load();

@@ -81,6 +81,8 @@ def test_policy(sh):
         ("edhs truncate file.sig --bits 8 --scheme ed448", "cannot be truncated"),
         ("edhs truncate file.sig --bits 8 --format der", "no DER form"),
         ("edhs truncate file.sig --bits 8 -o file.sig", "same file"),
+        ("edhs truncate file.sig --bits 8 -o alice.key", "holds a key"),
+        (f"{UNTRUNCATE} file -o alice.key", "holds a key"),
         ("edhs truncate file.sig -s file.sig --bits 8", "two signatures"),
         ("edhs truncate file.sig --bits 8 > /dev/full", "cannot write"),
         ("edhs truncate short --bits 8", "short"),
