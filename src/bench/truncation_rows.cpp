@@ -1,10 +1,10 @@
 #include <openssl/ec.h>
 #include <openssl/obj_mac.h>
 
-#include <memory>
-
 #include "base/hash.hpp"
+#include "base/libcrypto.hpp"
 #include "bench/checked_calls.hpp"
+#include "edhs/backend.hpp"
 #include "scalar/invert.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "truncate/untruncate.hpp"
@@ -38,13 +38,12 @@ std::vector<Truncated> truncated_ed25519(unsigned bits) {
 Bytes p256_base_multiple(const EC_GROUP* group, const U256& scalar) {
     Bytes bytes(65);
     scalar.store(bytes.data());
-    const std::unique_ptr<BIGNUM, decltype(&BN_free)> number(BN_lebin2bn(bytes.data(), 32, nullptr), BN_free);
-    const std::unique_ptr<EC_POINT, decltype(&EC_POINT_free)> point(EC_POINT_new(group), EC_POINT_free);
-    if (!number || !point || EC_POINT_mul(group, point.get(), number.get(), nullptr, nullptr, nullptr) != 1 ||
-        EC_POINT_point2oct(group, point.get(), POINT_CONVERSION_UNCOMPRESSED, bytes.data(), 65, nullptr) !=
-            65) {
-        throw Error("libcrypto cannot compute on P-256");
-    }
+    const auto number = owned(BN_lebin2bn(bytes.data(), 32, nullptr), BN_free);
+    const auto point = owned(EC_POINT_new(group), EC_POINT_free);
+    require_libcrypto(EC_POINT_mul(group, point.get(), number.get(), nullptr, nullptr, nullptr) == 1 &&
+                          EC_POINT_point2oct(group, point.get(), POINT_CONVERSION_UNCOMPRESSED, bytes.data(),
+                                             65, nullptr) == 65,
+                      "compute on P-256");
     return bytes;
 }
 
@@ -52,8 +51,7 @@ Bytes p256_base_multiple(const EC_GROUP* group, const U256& scalar) {
 /// secret.
 std::vector<Truncated> truncated_p256(unsigned bits, std::size_t count) {
     using p256::kOrder;
-    const std::unique_ptr<EC_GROUP, decltype(&EC_GROUP_free)> group(
-        EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free);
+    const auto group = owned(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free);
     const std::vector<U256> numbers = seeded_numbers(2 * count, kOrder);
     std::vector<Truncated> cases;
     for (std::size_t i = 0; i < count; ++i) {
@@ -73,7 +71,8 @@ std::vector<Truncated> truncated_p256(unsigned bits, std::size_t count) {
 
 /// The invalid calls take the next case's message.
 Workload searches(Scheme scheme, unsigned bits, bool valid, ed25519::Stepping stepping) {
-    const std::size_t p256_count = bits <= 16 ? kInputCount : bits <= 24 ? 512 : 64;
+    const bool over_a_millisecond = bits > (active_backend() == Backend::ifma ? 28 : 24);
+    const std::size_t p256_count = over_a_millisecond ? 64 : kInputCount;
     auto cases = scheme == Scheme::p256 ? truncated_p256(bits, p256_count) : truncated_ed25519(bits);
     const std::size_t count = cases.size();
     auto call = [=, cases = std::move(cases)](std::size_t i) {

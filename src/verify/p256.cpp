@@ -2,26 +2,20 @@
 
 #include <openssl/core_names.h>
 #include <openssl/ec.h>
-#include <openssl/err.h>
 #include <openssl/evp.h>
 
 #include "base/hash.hpp"
+#include "base/libcrypto.hpp"
 #include "scalar/p256_scalar.hpp"
 
 namespace edhs::p256 {
 namespace {
 
-using Context = std::unique_ptr<EVP_PKEY_CTX, decltype(&EVP_PKEY_CTX_free)>;
-using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
-
-void require_libcrypto(bool succeeded) {
-    if (!succeeded) throw Error("libcrypto cannot verify P-256 signatures", "check OpenSSL's configuration");
-}
-
 /// Null if the bytes are no point of the curve.
-Key import_key(ByteView sec1) {
-    const Context context(EVP_PKEY_CTX_new_from_name(nullptr, "EC", nullptr), EVP_PKEY_CTX_free);
-    require_libcrypto(context && EVP_PKEY_fromdata_init(context.get()) == 1);
+std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> import_key(ByteView sec1) {
+    const auto context =
+        owned(EVP_PKEY_CTX_new_from_name(nullptr, "EC", nullptr), EVP_PKEY_CTX_free, "verify P-256");
+    require_libcrypto(EVP_PKEY_fromdata_init(context.get()) == 1, "verify P-256");
     char group[] = "prime256v1";
     Bytes point(sec1.begin(), sec1.end());
     OSSL_PARAM parameters[] = {
@@ -36,13 +30,13 @@ Key import_key(ByteView sec1) {
 }
 
 Bytes as_der(ByteView signature) {
-    const std::unique_ptr<ECDSA_SIG, decltype(&ECDSA_SIG_free)> pair(ECDSA_SIG_new(), ECDSA_SIG_free);
-    std::unique_ptr<BIGNUM, decltype(&BN_free)> r(BN_bin2bn(&signature[0], 32, nullptr), BN_free);
-    std::unique_ptr<BIGNUM, decltype(&BN_free)> s(BN_bin2bn(&signature[32], 32, nullptr), BN_free);
-    require_libcrypto(pair && r && s && ECDSA_SIG_set0(pair.get(), r.release(), s.release()) == 1);
+    const auto pair = owned(ECDSA_SIG_new(), ECDSA_SIG_free);
+    auto r = owned(BN_bin2bn(&signature[0], 32, nullptr), BN_free);
+    auto s = owned(BN_bin2bn(&signature[32], 32, nullptr), BN_free);
+    ECDSA_SIG_set0(pair.get(), r.release(), s.release());  // It fails only for null.
     Bytes der(72);
     std::uint8_t* end = der.data();
-    require_libcrypto(i2d_ECDSA_SIG(pair.get(), &end) > 0);
+    require_libcrypto(i2d_ECDSA_SIG(pair.get(), &end) > 0, "encode a signature");
     der.resize(static_cast<std::size_t>(end - der.data()));
     return der;
 }
@@ -66,10 +60,11 @@ private:
         if (!is_in_range(load_big_endian(&signature_[0])) || !is_in_range(load_big_endian(&signature_[32]))) {
             return Verdict::scalar_out_of_range;
         }
-        const Key key = import_key(key_.bytes());
+        const auto key = import_key(key_.bytes());
         if (!key) return Verdict::key_not_on_curve;
-        const Context context(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr), EVP_PKEY_CTX_free);
-        require_libcrypto(context && EVP_PKEY_verify_init(context.get()) == 1);
+        const auto context =
+            owned(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr), EVP_PKEY_CTX_free, "verify P-256");
+        require_libcrypto(EVP_PKEY_verify_init(context.get()) == 1, "verify P-256");
         const Bytes der = as_der(signature_);
         // A sum at infinity counts as an error there, so anything but 1 is a mismatch.
         const int result =

@@ -3,6 +3,7 @@
 
 #include "backend/search_kernels.hpp"
 #include "base/hash.hpp"
+#include "base/libcrypto.hpp"
 #include "curve/p256.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "support/backends.hpp"
@@ -22,17 +23,14 @@ mpz_class inverse_modulo(mpz_class x, const mpz_class& modulus) {
 
 /// scalar·G, by libcrypto.
 AffinePoint times_generator(const mpz_class& scalar) {
-    static const std::unique_ptr<EC_GROUP, decltype(&EC_GROUP_free)> group(
-        EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free);
+    static const auto group = owned(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free);
     std::uint8_t bytes[65] = {};
     from_mpz<4>(mod(scalar, p256_order())).store(bytes);
-    BIGNUM* number = BN_lebin2bn(bytes, 32, nullptr);
-    EC_POINT* point = EC_POINT_new(group.get());
-    EC_POINT_mul(group.get(), point, number, nullptr, nullptr, nullptr);
+    const auto number = owned(BN_lebin2bn(bytes, 32, nullptr), BN_free);
+    const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
+    EC_POINT_mul(group.get(), point.get(), number.get(), nullptr, nullptr, nullptr);
     const std::size_t size =
-        EC_POINT_point2oct(group.get(), point, POINT_CONVERSION_UNCOMPRESSED, bytes, 65, nullptr);
-    EC_POINT_free(point);
-    BN_free(number);
+        EC_POINT_point2oct(group.get(), point.get(), POINT_CONVERSION_UNCOMPRESSED, bytes, 65, nullptr);
     return size == 65 ? AffinePoint{p256::load_big_endian(bytes + 1), p256::load_big_endian(bytes + 33)}
                       : AffinePoint{};
 }
