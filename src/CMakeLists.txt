@@ -78,7 +78,7 @@ if(NOT EDHS_BUILD_CLI)
 endif()
 
 # Benchmarks, with the algorithms that exist only for comparison. They are no part of the library.
-add_library(edhs_bench STATIC base/cores.cpp)
+add_library(edhs_bench STATIC)
 edhs_add_folder(edhs_bench bench)
 edhs_add_kernels(edhs_bench bench)
 target_link_libraries(edhs_bench PUBLIC edhs edhs_internal)
