@@ -29,7 +29,7 @@ void decode_all(std::span<const U256> encodings, Affine* points, bool* on_curve)
             done += count;
         };
         const std::size_t left = encodings.size() - done;
-        if (left == 1 && PairField::kLanes == 1) {
+        if (left == 1 && PairField::kLanes == 1) {  // NOLINT(bugprone-branch-clone): not on every back end.
             decode.operator()<PairField, 1>();
         } else if (left <= kPairChains * PairField::kLanes) {
             decode.operator()<PairField, kPairChains>();

@@ -11,7 +11,8 @@ namespace edhs::inline EDHS_ISA {
 
 template <class Scratch>
 EDHS_INLINE Scratch& scratch_in(WalkBuffer& buffer) {
-    static_assert(sizeof(Scratch) <= sizeof buffer.scratch && alignof(Scratch) <= alignof(WalkBuffer));
+    static_assert(sizeof(Scratch) <= sizeof buffer.scratch);
+    static_assert(alignof(Scratch) <= alignof(WalkBuffer));  // NOLINT(misc-redundant-expression)
     return *new (buffer.scratch) Scratch;
 }
 

@@ -1,6 +1,8 @@
 // Moving elements between the lanes of a vector representation.
 #pragma once
 
+#include <algorithm>
+
 #include "field/element.hpp"
 
 namespace edhs::inline EDHS_ISA {
@@ -29,7 +31,7 @@ EDHS_INLINE Fe<R, M> permute(const Fe<R, M>& a) {
 /// Of four lanes: lane i of the result is that of `b` if B_i is 1, and that of `a` if it is 0.
 template <int B0, int B1, int B2, int B3, class R, unsigned A, unsigned B>
 EDHS_INLINE auto blend(const Fe<R, A>& a, const Fe<R, B>& b) {
-    Fe<R, (A > B ? A : B)> r;
+    Fe<R, std::max(A, B)> r;
     EDHS_UNROLL
     for (unsigned i = 0; i < R::kLimbs; ++i) {
         r.limbs.v[i] = R::template blend<B0 | B1 << 1 | B2 << 2 | B3 << 3>(a.limbs.v[i], b.limbs.v[i]);

@@ -8,7 +8,7 @@ namespace edhs::inline EDHS_ISA {
 /// 255 bits spread over N limbs. `Limb` is a word, or a vector of words with one element in each lane.
 template <class Limb, unsigned N>
 struct Radix {
-    static constexpr unsigned kLanes = sizeof(Limb) / sizeof(Word);
+    static constexpr unsigned kLanes = sizeof(Limb) / sizeof(Word);  // NOLINT(bugprone-sizeof-expression)
     static constexpr unsigned kLimbs = N;
     static constexpr unsigned kLargestMagnitude = 4096;
 

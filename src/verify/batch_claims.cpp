@@ -29,7 +29,7 @@ public:
 
         std::vector<U256> encodings;
         encodings.reserve(2 * passed.size());
-        points_.reset(new Affine[2 * passed.size()]);
+        points_ = std::make_unique_for_overwrite<Affine[]>(2 * passed.size());
         records_.reserve(passed.size());
         const auto point_for = [&](const U256& encoding) {
             encodings.push_back(encoding);
