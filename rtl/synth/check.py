@@ -7,8 +7,8 @@ from pathlib import Path
 # The budgets stand a little above today's figures, to catch regressions. All are well inside an XC7Z020,
 # which has 53,200 LUTs, 106,400 flip-flops, 220 DSPs and 140 RAMs.
 BUDGETS = {
-    "fast": {"LUTs": 40_000, "flip-flops": 14_000, "DSPs": 81, "36-kbit RAMs": 48, "sta, ns": 14.0},
-    "small": {"LUTs": 14_000, "flip-flops": 8_000, "DSPs": 16, "36-kbit RAMs": 52, "sta, ns": 14.0},
+    "fast": {"LUTs": 25_000, "flip-flops": 10_000, "DSPs": 81, "36-kbit RAMs": 44, "sta, ns": 13.0},
+    "small": {"LUTs": 11_000, "flip-flops": 8_000, "DSPs": 16, "36-kbit RAMs": 48, "sta, ns": 8.0},
 }
 
 # What each kind of cell counts towards, and how much. Distributed RAMs and shift registers are made of LUTs.
