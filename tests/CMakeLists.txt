@@ -22,6 +22,7 @@ foreach(folder IN LISTS units)
   set_tests_properties(${folder} PROPERTIES LABELS unit)
   edhs_add_kernels(test_${folder} ${folder})
 endforeach()
+set_tests_properties(verify truncate PROPERTIES COST 100) # The longest start first.
 
 find_program(PYTEST NAMES pytest pytest-3 REQUIRED)
 file(GLOB transcripts CONFIGURE_DEPENDS cli/test_*.py)
