@@ -1,5 +1,6 @@
 // Finds the command that the first words name, and turns its description alone into a CLI11 parser.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 
 #include "base/text.hpp"
@@ -79,6 +80,11 @@ bool parse(CLI::App& parser, std::span<const char* const> words) {
         parser.parse(std::move(reversed));
         return true;
     } catch (const CLI::Success& request) {
+        // Status 0 says that all was done, so a stray -h must not give it, least of all from a file's name.
+        constexpr std::string_view kRequests[] = {"-h", "--help", "--version"};
+        if (words.size() != 1 || std::ranges::count(kRequests, std::string_view(words[0])) == 0) {
+            throw usage_error("-h, --help and --version must stand alone, and nothing was done", parser);
+        }
         std::ostringstream text;
         parser.exit(request, text, text);
         print(text.str());
@@ -124,7 +130,7 @@ Exit run_menu(const std::string& group, const std::vector<Usage>& usages,
     if (!words.empty() && words[0][0] != '-') {
         throw usage_error("there is no command " + quoted_text(words[0]), parser);
     }
-    if (!parse(parser, words.first(std::min<std::size_t>(words.size(), 1)))) return Exit::ok;
+    if (!parse(parser, words)) return Exit::ok;
     throw usage_error("no command was given", parser);
 }
 

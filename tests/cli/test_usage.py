@@ -41,3 +41,11 @@ def test_a_file_name_arrives_as_it_is(sh, name):
 
 def test_an_empty_value_does_not_take_the_next_word(sh):
     assert "not ''" in sh("edhs vectors --count= --seed=1", 2).err
+
+
+@pytest.mark.parametrize(
+    "words", ["verify -p k.pub f -hash sha256", "verify -p k.pub *", "verify -hx", "--version f"]
+)
+def test_asking_for_help_among_other_words_is_no_success(sh, words):
+    result = sh(f"edhs keygen -o k; touch -- f -hotfix --help; edhs {words}", 2)
+    assert result.out == "" and "--help" in result.err
