@@ -13,6 +13,9 @@ namespace edhs {
 /// An `Error` that reads "cannot ACTION NAME: " and then the cause that errno gives.
 Error system_failure(std::string_view action, std::string_view name, std::string hint = {});
 
+/// The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
+std::optional<int> descriptor_named(std::string_view path);
+
 /// A file, a pipe or stdin, read without a buffer of its own.
 class InputFile final : public Source {
 public:

@@ -70,10 +70,11 @@ void refuse_to_overwrite(const std::string& output, const std::vector<std::strin
 
 OutputFile::OutputFile(const std::string& path, OutputOptions options)
     : name_(path == "-" ? "stdout" : path), replace_(options.replace) {
+    if (path.empty()) throw Error("the output's name is empty", "name a file, or - for stdout");
     struct stat status {};
     const bool exists = path != "-" && stat(path.c_str(), &status) == 0;
-    if (path == "-" || path == "/dev/stdout") {
-        descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (const std::optional<int> stream = path == "-" ? STDOUT_FILENO : descriptor_named(path)) {
+        descriptor_ = fcntl(*stream, F_DUPFD_CLOEXEC, 0);
     } else if (exists && !S_ISREG(status.st_mode)) {
         descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
     } else {

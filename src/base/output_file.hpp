@@ -19,7 +19,8 @@ struct OutputOptions {
 };
 
 /// A file that appears whole at `commit`, or not at all, even if the process is killed: until then it has no
-/// name, where the system allows that. "-" (stdout), devices and pipes are written directly.
+/// name, where the system allows that. "-" (stdout), open descriptors, devices and pipes are written
+/// directly.
 class OutputFile {
 public:
     explicit OutputFile(const std::string& path, OutputOptions options = {});

@@ -67,6 +67,7 @@ public:
     }
 
     Exit run() override {
+        if (force_ && !output_) throw Error("--force is for -o", "leave it out");
         const std::string output = output_.value_or("-");
         refuse_to_overwrite(output, key_.paths());
         const auto format = parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format");

@@ -6,6 +6,7 @@
 #include "base/input_file.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
+#include "format/key_formats.hpp"
 #include "format/protocol.hpp"
 #include "format/scan.hpp"
 
@@ -22,7 +23,8 @@ void warn_if_others_can_read(const std::string& path) {
     }
 }
 
-bool holds_key(ByteView text) {
+/// 57 bare bytes are an Ed448 key, or else a truncated signature.
+bool holds_key(ByteView text, bool may_be_signature = false) {
     // Armour counts whatever the algorithm, unless it is a message embedded in a signature.
     if (has_marker(text_of(text), " KEY-----")) return !has_prefix(text_of(text), kUntrustedComment);
     bool encrypted = false;
@@ -32,10 +34,11 @@ bool holds_key(ByteView text) {
     }};
     for (const KeyType type : {KeyType::public_key, KeyType::secret_key}) {
         try {
-            // 57 bare bytes are as likely to be a truncated signature.
             const KeyFile key = parse_key(text, type, options);
-            return key.public_key.scheme() != Scheme::ed448 || key.format == KeyFormat::der ||
-                   key.format == KeyFormat::jwk;
+            return !may_be_signature || key.public_key.scheme() != Scheme::ed448 ||
+                   key.format == KeyFormat::der || key.format == KeyFormat::jwk;
+        } catch (const UnusableKey&) {
+            return true;
         } catch (const Error&) {
             if (encrypted) return true;
         }
@@ -43,10 +46,12 @@ bool holds_key(ByteView text) {
     return false;
 }
 
-/// Whether `path` names no file and reads like a key, so that an error must not repeat it.
-bool is_inline_secret(const std::string& path) {
-    if (path == "-" || access(path.c_str(), F_OK) == 0) return false;
-    return holds_key(bytes_of(path)) || (path.size() >= 64 && path.find_first_of("/.") == std::string::npos);
+/// Throws if `path` names no file and reads like a key, which may be secret, so that no error repeats it.
+void refuse_inline_key(const std::string& path, const char* hint) {
+    if (path == "-" || access(path.c_str(), F_OK) == 0) return;
+    if (holds_key(bytes_of(path)) || (path.size() >= 64 && path.find_first_of("/.") == std::string::npos)) {
+        throw Error("a key was given where its file's name belongs", hint);
+    }
 }
 
 }  // namespace
@@ -94,6 +99,7 @@ std::vector<NamedKey> PublicKeyOptions::load_all() const {
         keys.push_back({naming(name, [&] { return parse_public_key(text, options); }), name});
     };
     for (const std::string& path : files_) {
+        refuse_inline_key(path, "give a public key inline with -P");
         InputFile file(path);
         add(file.name(), file.read_all(kKeyTextLimit, "key"));
     }
@@ -128,10 +134,7 @@ Texts SecretKeyOptions::paths() const {
 template <class Parser>
 NamedKey SecretKeyOptions::load_with(Parser parse) {
     if (file_ && variable_) throw Error("both a key file and --key-env were given", "give one of them");
-    if (file_ && is_inline_secret(*file_)) {
-        throw Error("a key was given where its file's name belongs",
-                    "secrets are never taken inline: use --key-env");
-    }
+    if (file_) refuse_inline_key(*file_, "secrets are never taken inline: use --key-env");
     refuse_shared_stdin(paths());
     const Secret text = file_ ? read_secret_file(*file_, kKeyTextLimit, "key")
                               : read_secret_variable(*variable_, "--key-env");
@@ -170,7 +173,9 @@ void refuse_to_replace_key(const std::string& path, const char* hint) {
     struct stat status {};
     if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
     if (static_cast<std::size_t>(status.st_size) > kKeyTextLimit || access(path.c_str(), R_OK) != 0) return;
-    if (holds_key(read_secret_file(path, kKeyTextLimit, "key"))) throw Error(path + " holds a key", hint);
+    if (holds_key(read_secret_file(path, kKeyTextLimit, "key"), path.ends_with(".sig"))) {
+        throw Error(path + " holds a key", hint);
+    }
 }
 
 }  // namespace edhs::cli

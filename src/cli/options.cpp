@@ -5,6 +5,7 @@
 #include "base/cores.hpp"
 #include "base/domain.hpp"
 #include "base/hex.hpp"
+#include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "edhs/error.hpp"
 
@@ -72,7 +73,8 @@ unsigned ThreadsOption::threads() const {
 }
 
 void refuse_shared_stdin(const Texts& paths) {
-    if (std::count(paths.begin(), paths.end(), "-") > 1) {
+    const auto is_stdin = [](const std::string& path) { return path == "-" || descriptor_named(path) == 0; };
+    if (std::ranges::count_if(paths, is_stdin) > 1) {
         throw Error("more than one input is to come from stdin", "name a file for all but one of them");
     }
 }

@@ -126,6 +126,10 @@ const std::optional<Secret>& PassphraseOptions::from_flags() {
         throw Error("--passphrase-file and --passphrase-env were both given", "give one of them");
     }
     if (value_) return value_;
+    if (file_ && *file_ != "-" && access(file_->c_str(), F_OK) != 0) {
+        // The name is not repeated, in case it is the passphrase itself.
+        throw system_failure("open", "the file that --passphrase-file names", "give the name of a file");
+    }
     if (file_) value_ = first_line(read_secret_file(*file_, kPassphraseLimit, "passphrase file"));
     if (variable_) value_ = read_secret_variable(*variable_, "--passphrase-env");
     return value_;

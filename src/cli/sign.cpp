@@ -141,13 +141,13 @@ private:
     void sign_file(const KeyFile& key, const std::string& path, const std::string& output) {
         InputFile input(path);
         OutputFile file(output);
-        naming(input.name(), [&] {
-            if (protocol_of(format_) == Protocol::bare) return file.write(bare_signature(key, input));
-            if (!embedded_) return file.write(wrapped_signature(key, input, path));
-            Rereadable message(input, Rereadable::Copy::always);
-            file.write(wrapped_signature(key, message.from_start(), path));
-            message.from_start().feed([&](ByteView piece) { file.write(piece); });
-        });
+        std::optional<Rereadable> copy;
+        file.write(naming(input.name(), [&] {
+            if (protocol_of(format_) == Protocol::bare) return bare_signature(key, input);
+            if (!embedded_) return wrapped_signature(key, input, path);
+            return wrapped_signature(key, copy.emplace(input, Rereadable::Copy::always).from_start(), path);
+        }));
+        if (copy) copy->from_start().feed([&](ByteView piece) { file.write(piece); });
         file.commit();
     }
 

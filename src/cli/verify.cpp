@@ -27,6 +27,12 @@ std::string signature_beside(const std::string& path) {
                 "name its signature with -s");
 }
 
+std::string other_signature_hint(const std::string& path) {
+    const std::string read = path + ".sig", other = path + ".minisig";
+    if (access(read.c_str(), F_OK) != 0 || access(other.c_str(), F_OK) != 0) return {};
+    return read + " was read; to use " + other + ", name it with -s";
+}
+
 /// The result for one file of a list whose own signature is `signed_list`.
 CheckResult check_listed_file(const Checksum& checksum, const CheckResult& signed_list) {
     const std::string path = checksum.path == "-" ? "./-" : checksum.path;
@@ -148,7 +154,12 @@ private:
     void verify_detached() {
         std::size_t reported = 0;
         const auto flush = [&] {
-            for (const CheckResult& result : checker_->finish()) report_->add(files_[reported++], result);
+            for (CheckResult& result : checker_->finish()) {
+                const std::string& path = files_[reported++];
+                if (!result.key && result.hint.empty() && !signature_.given())
+                    result.hint = other_signature_hint(path);
+                report_->add(path, result);
+            }
         };
         for (std::size_t i = 0; i < files_.size(); ++i) {
             try {

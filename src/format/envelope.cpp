@@ -47,6 +47,8 @@ Envelope parse_commented(std::string_view text, SignatureFormat format) {
                       .signature = Bytes(bytes.begin() + 10, bytes.end()),
                       .key_id = key_id_from(ByteView(bytes).subspan(2))};
     if (format == SignatureFormat::signify) {
+        if (algorithm == "ED")
+            throw malformed_envelope(SignatureFormat::minisign, "the trusted comment is missing");
         if (trimmed(text).empty()) return envelope;
         throw Error("the signature is followed by more, as if a message were embedded in it",
                     "pass --embedded to read that message, or --check if it is a list of checksums");

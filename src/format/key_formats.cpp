@@ -34,9 +34,9 @@ void check_public_half(const KeyFile& key, ByteView stored) {
                 "it is damaged, or it is an expanded key, such as Tor's, which has no seed");
 }
 
-Error unsupported_key(const std::string& what) {
-    return Error("this is " + what + ", which edhs cannot use",
-                 "use an Ed25519, Ed448 or P-256 key; 'edhs keygen' makes one");
+UnusableKey unsupported_key(const std::string& what) {
+    return UnusableKey("this is " + what + ", which edhs cannot use",
+                       "use an Ed25519, Ed448 or P-256 key; 'edhs keygen' makes one");
 }
 
 Error wrong_passphrase() { return Error("wrong passphrase, or a damaged key", "check the passphrase"); }

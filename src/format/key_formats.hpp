@@ -22,7 +22,12 @@ KeyFile secret_key_file(Scheme scheme, ByteView seed, KeyFormat format);
 void check_public_half(const KeyFile& key, ByteView stored);
 
 /// The error for a key that is `what`: "an RSA key", say.
-Error unsupported_key(const std::string& what);
+/// The text does hold a key, or several, but not one that can be used.
+struct UnusableKey : Error {
+    using Error::Error;
+};
+
+UnusableKey unsupported_key(const std::string& what);
 Error wrong_passphrase();
 /// Throws if a file asks for more than `limit` of `what` from a key derivation function.
 void check_kdf_cost(std::uint64_t cost, std::uint64_t limit, const char* what);

@@ -16,7 +16,8 @@ Armored choose_block(std::string_view text, const KeyRequest& request) {
         const bool is_secret = block->label.ends_with("PRIVATE KEY");
         if (is_secret || block->label.ends_with("PUBLIC KEY")) {
             std::optional<Armored>& slot = is_secret ? secret : open;
-            if (slot) throw Error("the file holds more than one key", "keep each key in a file of its own");
+            if (slot)
+                throw UnusableKey("the file holds more than one key", "keep each key in a file of its own");
             slot = block;
         } else if (block->label == "CERTIFICATE") {
             if (!open) open = block;
@@ -124,6 +125,7 @@ Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphra
     if (!key.secret_key) throw Error("this is a public key, and has no secret to write");
     check_format_holds(key, format);
     const SecretKey& secret = *key.secret_key;
+    check_public_half({secret.public_key()}, key.public_key.bytes());
     if (format == KeyFormat::pem || format == KeyFormat::der) {
         Secret der = write_pkcs8(secret);
         if (!passphrase.empty()) der = encrypt_pkcs8(der, passphrase);

@@ -145,6 +145,9 @@ def test_the_trusted_comment_is_checked_and_printed_safely(sh):
     edited = sh("sed '3s/v1/v2/' m.sig | edhs verify -p k.pub -s - m", 1).out
     assert "trusted comment is not" in edited and "v2" not in edited
     assert "trusted comment is missing" in sh("head -n 2 m.sig | edhs verify -p k.pub -s - m", 2).err
+    assert (
+        "trusted comment is missing" in sh("sed '2s/^R/R\\n/; 2q' m.sig | edhs verify -p k.pub -s - m", 2).err
+    )
     assert "one line" in sh("edhs sign -k k.key --trusted-comment $'a\\nb' m", 2).err
 
 

@@ -205,6 +205,10 @@ BAD_INPUT = {
     "sign -k alice.pub m": "alice.pub: this is a public key",
     "sign m": "no secret key",
     "sign -k - < alice.key": "stdin",
+    "sign -k /dev/stdin < alice.key": "stdin",
+    "sign -k alice.key -o '' m": "name is empty",
+    "key convert alice.key --format der -o ''": "name is empty",
+    "key convert alice.pub --format hex --force": "--force is for -o",
     "sign --key-env UNSET m": "not set",
     "sign -k alice.key -o x m alice.pub": "one message",
     "sign -k alice.key --bits 12 m": "multiple of 8",
@@ -287,3 +291,44 @@ def test_keygen_makes_both_files_or_neither(sh):
 def test_a_key_that_others_can_read_draws_a_warning(sh, alice):
     assert sh("edhs sign -k alice.key m").err == ""
     assert "others can read" in sh("chmod 644 alice.key; edhs sign -k alice.key m").err
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        "edhs keygen -o old --scheme ed448 --format hex",
+        "edhs keygen -o old --scheme ed448 --format raw",
+        "openssl genpkey -algorithm x25519 -outform der -out old.key",
+        "for n in 1 2; do edhs key convert alice.pub --format openssh; done > old.key",
+    ],
+)
+def test_no_kind_of_key_is_written_over(sh, alice, make):
+    sh(make)
+    before = folder()
+    assert "holds a key" in sh("edhs sign -k alice.key -o old.key m", 2).err
+    assert folder() == before
+
+
+def test_a_signature_as_long_as_a_key_is_written_over(sh, alice):
+    sh("edhs sign -k alice.key --bits 56 m; edhs sign -k alice.key m; edhs verify -p alice.pub m")
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "/dev/stderr"])
+def test_an_open_descriptor_is_written_where_it_stands(sh, alice, name):
+    sh(f"echo before > log; {{ edhs sign -k alice.key -o {name} m; echo after; }} >> log 2>&1")
+    assert Path("log").read_text() == f"before\n{Path('m.sig').read_text()}after\n"
+
+
+def test_a_secret_in_place_of_a_name_is_not_repeated(sh, alice):
+    sh("edhs keygen -o locked --encrypt --passphrase-env PATH")
+    seed = "/" + "Secret" * 12 + "AAA"
+    for command, secret in [
+        (f"sign -k {seed} m", "Secret"),
+        ('verify -p "$(cat alice.key)" m', Path("alice.key").read_text().splitlines()[1]),
+        ("sign -k locked.key --passphrase-file hunter2 m", "hunter2"),
+    ]:
+        assert secret not in sh(f"edhs {command}", 2).err
+
+
+def test_a_hint_names_the_signature_that_was_not_read(sh, alice):
+    assert "m.minisig" in sh("echo more >> m; touch m.minisig; edhs verify -p alice.pub m", 1).err

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "edhs/keys.hpp"
 #include "edhs/signature.hpp"
 #include "support/catch.hpp"
 #include "support/numbers.hpp"
@@ -74,6 +75,12 @@ TEST_CASE("seeds are checked") {
     CHECK_THAT(error_of([] { return SecretKey(Scheme::ed448, Bytes(32)); }), contains("57 bytes"));
     CHECK_THAT(error_of([] { return SecretKey(Scheme::p256, Bytes(32)); }), contains("zero"));
     CHECK_THAT(error_of([] { return SecretKey(Scheme::p256, Bytes(32, 0xff)); }), contains("order"));
+}
+
+TEST_CASE("a secret key is never written with another key's public half") {
+    const KeyFile mixed{SecretKey::generate().public_key(), SecretKey::generate()};
+    CHECK_THAT(error_of([&] { return encode_secret_key(mixed, KeyFormat::signify); }),
+               contains("do not match"));
 }
 
 TEST_CASE("DER signatures are padded, and strict") {
