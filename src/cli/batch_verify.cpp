@@ -9,6 +9,7 @@
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
 #include "list/verify_list.hpp"
+#include "truncate/wire.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -50,8 +51,10 @@ public:
         progress_.update(summary(), fraction);
     }
 
-    Exit finish() {
+    Exit finish(std::size_t title_lines) {
         progress_.clear();
+        if (title_lines > 0)
+            note("lines above the header that were taken for a title: " + std::to_string(title_lines));
         note(summary());
         if (count(list::Status::malformed) > 0) return Exit::error;
         return count(list::Status::invalid) > 0 ? Exit::invalid : Exit::ok;
@@ -150,20 +153,30 @@ public:
                       parse_name<BatchMethod>(kBatchMethodNames, method_.value_or("auto"), "method")},
             .root = root_,
             .fold = fold_,
-            .table = search_.table(),
+            .table = search_table(rules),
             .shard = parse_shard(shard_.value_or("1/1")),
             .threads = threads_.threads()};
 
         InputFile file(inputs.back());
         OutcomePrinter printer(json_);
-        list::verify_list(file, options, [&](const list::Outcomes& outcomes, double fraction) {
-            printer.add(outcomes, fraction);
-        });
-        return printer.finish();
+        const std::size_t title_lines = list::verify_list(
+            file, options,
+            [&](const list::Outcomes& outcomes, double fraction) { printer.add(outcomes, fraction); });
+        return printer.finish(title_lines);
     }
 
 private:
     using RecordRules = list::RecordRules;
+
+    [[nodiscard]] SearchTable search_table(const RecordRules& rules) const {
+        if (rules.max_bits == 0 && (fold_ || search_.given())) {
+            throw Error("--fold, --table and --max-memory are for truncated signatures",
+                        "allow those with --max-bits");
+        }
+        const Scheme scheme = rules.pins.scheme.value_or(Scheme::ed25519);
+        if (fold_) check_truncation(scheme, 0, fold_);
+        return search_.table(scheme);
+    }
 
     RecordRules record_rules() {
         RecordRules rules{.pins = {.scheme = key_.reading().scheme(),

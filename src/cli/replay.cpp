@@ -55,6 +55,9 @@ public:
                  std::to_string(accelerator.repeats()));
         }
         note(counts_text() + " on configuration " + std::string(accelerator.configuration()));
+        if (protect_ && failed_ == 0 && replay.keygen.count == 0) {
+            throw Error("--protected is for signing, and no record has a seed", "leave it out");
+        }
         return failed_ == 0 ? Exit::ok : Exit::invalid;
     }
 

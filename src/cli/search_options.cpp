@@ -1,5 +1,8 @@
 #include "cli/search_options.hpp"
 
+#include "cli/console.hpp"
+#include "truncate/fold.hpp"
+
 namespace edhs::cli {
 
 void SearchOptions::describe(Usage& usage) {
@@ -11,16 +14,19 @@ void SearchOptions::describe(Usage& usage) {
                .most = 1 << 20});
 }
 
-SearchTable SearchOptions::table() const {
-    const std::size_t limit = mebibytes_ ? *mebibytes_ << 20 : SearchTable::kDefaultMemoryLimit;
-    return file_ ? SearchTable::open(*file_, limit) : SearchTable(limit);
-}
-
 SearchTable SearchOptions::table(Scheme scheme) const {
     if (file_ && scheme != Scheme::ed25519) {
         throw Error("--table is for Ed25519, and this key is " + std::string(name(scheme)), "leave it out");
     }
-    return table();
+    const std::size_t limit = mebibytes_ ? *mebibytes_ << 20 : SearchTable::kDefaultMemoryLimit;
+    return file_ ? SearchTable::open(*file_, limit) : SearchTable(limit);
+}
+
+void hint_if_folded(Scheme scheme, ByteView wire) {
+    if (scheme != Scheme::ed25519) return;
+    const ed25519::Unfolded unfolded = ed25519::unfold(U256::load(wire.data()));
+    if (unfolded.verdict == Verdict::valid && unfolded.g != 0)
+        note("hint: if it was made with --fold, pass that here too");
 }
 
 }  // namespace edhs::cli

@@ -14,14 +14,17 @@ public:
     /// The file, if one was named, for `refuse_shared_stdin` and `refuse_to_overwrite`.
     [[nodiscard]] Texts paths() const { return file_ ? Texts{*file_} : Texts{}; }
 
-    /// Opens and checks the file, if one was named.
-    [[nodiscard]] SearchTable table() const;
-    /// The same, but a file is an error if `scheme` cannot use it.
+    [[nodiscard]] bool given() const { return file_ || mebibytes_; }
+
+    /// Opens and checks the file, if one was named. That is an error if `scheme` cannot use it.
     [[nodiscard]] SearchTable table(Scheme scheme) const;
 
 private:
     Text file_;
     Number mebibytes_;
 };
+
+/// For a truncated signature that failed without --fold: says so if its R seems to be folded.
+void hint_if_folded(Scheme scheme, ByteView wire);
 
 }  // namespace edhs::cli

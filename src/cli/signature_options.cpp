@@ -1,7 +1,6 @@
 #include "cli/signature_options.hpp"
 
 #include "base/input_file.hpp"
-#include "cli/console.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -47,13 +46,6 @@ Bytes SignatureFormatOption::encode(ByteView signature, Scheme scheme) const {
     return encode_signature(signature, scheme, encoding().value_or(SignatureEncoding::hex));
 }
 
-Bytes SignatureFormatOption::read(const std::string& path, Scheme scheme, bool allow_truncated) const {
-    const Bytes text = read_signature_text(path);
-    return naming(path == "-" ? "stdin" : path, [&] {
-        return parse_signature(text, scheme, {encoding(), allow_truncated});
-    });
-}
-
 void SignatureOptions::describe(Usage& usage, Formats formats) {
     usage.add({"-s,--signature", "FILE", "Signature", &file_});
     usage.add({"-S,--signature-text", "TEXT", "Signature, given inline", &text_});
@@ -64,13 +56,6 @@ Bytes SignatureOptions::text() const {
     if (!given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
     if (file_ && text_) throw Error("-s and -S were both given", "give one of them");
     return file_ ? read_signature_text(*file_) : Bytes(text_->begin(), text_->end());
-}
-
-Bytes SignatureOptions::load(Scheme scheme, bool allow_truncated) const {
-    const Bytes saved = text();
-    return naming(name(), [&] {
-        return parse_signature(saved, scheme, {format_.encoding(), allow_truncated});
-    });
 }
 
 }  // namespace edhs::cli

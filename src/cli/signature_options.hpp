@@ -25,8 +25,6 @@ public:
 
     /// A bare signature as a whole file; one line of hex by default.
     [[nodiscard]] Bytes encode(ByteView signature, Scheme scheme) const;
-    /// Reads a bare signature from the file `path`, or stdin for "-".
-    [[nodiscard]] Bytes read(const std::string& path, Scheme scheme, bool allow_truncated) const;
 
 private:
     Text name_;
@@ -47,8 +45,6 @@ public:
 
     /// The text as it was given.
     [[nodiscard]] Bytes text() const;
-    /// The bare signature.
-    [[nodiscard]] Bytes load(Scheme scheme, bool allow_truncated) const;
 
 private:
     Text file_, text_;

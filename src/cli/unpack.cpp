@@ -69,10 +69,12 @@ public:
         require_bare_protocol(key, signature_format_.has_value(), "--sig-format raw");
 
         InputFile file(inputs.back());
-        const Unpacked result = search(key.public_key, file);
+        const Bytes payload = read_payload(file);
+        const Unpacked result = search(key.public_key, payload, file.name());
         if (result.verdict != Verdict::valid) {
             note(file.name() + ": invalid: " + std::string(edhs::describe(result.verdict)) + ", with up to " +
                  std::to_string(result.bits) + " dropped bits tried");
+            if (!fold_) hint_if_folded(key.public_key.scheme(), payload);
             return Exit::invalid;
         }
         if (output == "-" && isatty(STDOUT_FILENO) != 0) {
@@ -84,7 +86,19 @@ public:
     }
 
 private:
-    Unpacked search(const PublicKey& key, InputFile& file) {
+    [[nodiscard]] Bytes read_payload(InputFile& file) const {
+        std::optional<PayloadEncoding> encoding;
+        if (encoding_) encoding = parse_name<PayloadEncoding>(kPayloadEncodingNames, *encoding_, "encoding");
+        const Bytes saved = file.read_all(kMaxEncodedPayload, "payload");
+        const std::string_view text = text_of(saved);
+        if (text.starts_with("\x89PNG\r\n\x1a\n") || text.starts_with("<svg xmlns=")) {
+            throw Error(file.name() + " is an image, not a payload",
+                        "scan it: zbarimg --quiet --raw IMAGE | edhs unpack");
+        }
+        return naming(file.name(), [&] { return decode_payload(text, encoding); });
+    }
+
+    Unpacked search(const PublicKey& key, ByteView payload, const std::string& name) {
         const SearchTable table = search_.table(key.scheme());
         Progress progress;
         const UntruncateOptions options{.max_bits = static_cast<unsigned>(max_bits_.value_or(48)),
@@ -94,11 +108,7 @@ private:
                                         .threads = threads_.threads(),
                                         .table = &table,
                                         .progress = [&](double done) { progress.update("searching", done); }};
-        std::optional<PayloadEncoding> encoding;
-        if (encoding_) encoding = parse_name<PayloadEncoding>(kPayloadEncodingNames, *encoding_, "encoding");
-        const Bytes text = file.read_all(kMaxEncodedPayload, "payload");
-        return naming(file.name(),
-                      [&] { return unpack(key, decode_payload(text_of(text), encoding), options); });
+        return naming(name, [&] { return unpack(key, payload, options); });
     }
 
     Text payload_, signature_format_, encoding_, output_;

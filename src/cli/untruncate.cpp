@@ -59,7 +59,8 @@ public:
         require_bare_protocol(key, signature_.format().given(), "--sig-format");
         const Scheme scheme = key.public_key.scheme();
         UntruncateOptions options = search_options(scheme);
-        const Bytes wire = signature_.load(scheme, true);
+        const Bytes saved = signature_.text();
+        const Bytes wire = naming(signature_.name(), [&] { return parse_wire(saved, scheme); });
         const unsigned bits = naming(signature_.name(), [&] { return dropped_bits(scheme, wire, options); });
         static_cast<void>(format_.encode(Bytes(64, 1), scheme));
         InputFile message(path);
@@ -75,6 +76,7 @@ public:
         progress.clear();
         if (recovery.verdict != Verdict::valid) {
             explain(message.name(), recovery.verdict, scheme, bits);
+            if (!fold_) hint_if_folded(scheme, wire);
             return Exit::invalid;
         }
         whole.write(format_.encode(recovery.signature, scheme));
@@ -83,6 +85,13 @@ public:
     }
 
 private:
+    [[nodiscard]] Bytes parse_wire(ByteView saved, Scheme scheme) const {
+        const std::optional<SignatureEncoding> encoding = signature_.format().encoding();
+        if (is_der_signature(saved, encoding))
+            throw Error("a DER signature is never a truncated one", "check it with 'edhs verify'");
+        return parse_signature(saved, scheme, {encoding, true});
+    }
+
     UntruncateOptions search_options(Scheme scheme) {
         UntruncateOptions options{.fold = fold_,
                                   .domain = domain_.domain(scheme),

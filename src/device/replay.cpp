@@ -37,8 +37,9 @@ bool verifies(const Vector& vector, ByteView signature) {
 }
 
 Vector vector_of(const list::Record& record, list::Members members) {
-    if (record.key->scheme() != Scheme::ed25519 || record.variant != Variant::pure || record.file) {
-        throw Error("the accelerator takes pure Ed25519, with the message in the record",
+    if (record.key->scheme() != Scheme::ed25519 || record.variant != Variant::pure || record.file ||
+        record.bits != 0) {
+        throw Error("the accelerator takes whole signatures of pure Ed25519, with the message in the record",
                     "leave this record out");
     }
     Vector vector{.id = std::string(member_text(members, "id").value_or("")), .message = record.message};

@@ -42,4 +42,7 @@ inline constexpr std::string_view kUntrustedComment = "untrusted comment:";
 /// The format that UTF-8 `text` declares itself to be in, unless it is a bare signature.
 std::optional<SignatureFormat> wrapped_signature_format(std::string_view text);
 
+/// Whether the text of a bare signature holds DER. Throws `Error` if it cannot be decoded.
+bool is_der_signature(ByteView text, std::optional<SignatureEncoding> encoding);
+
 }  // namespace edhs

@@ -106,6 +106,12 @@ std::optional<SignatureFormat> wrapped_signature_format(std::string_view text) {
                                                              : SignatureFormat::signify;
 }
 
+bool is_der_signature(ByteView text, std::optional<SignatureEncoding> encoding) {
+    if (encoding == SignatureEncoding::der || encoding == SignatureEncoding::raw)
+        return encoding == SignatureEncoding::der;
+    return has_der_outline(decode_signature_text(text, encoding));
+}
+
 Bytes parse_signature(ByteView text, Scheme scheme, const SignatureReadOptions& options) {
     if (text.size() > kSignatureTextLimit) {
         throw Error("the limit for a signature is " + std::to_string(kSignatureTextLimit) + " bytes");

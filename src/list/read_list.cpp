@@ -15,7 +15,7 @@ void read_list(const Input& input,
         Record record;
         try {
             rows.parse(row, parsed);
-            record = parse_record(parsed.members);
+            record = parse_record(parsed.members, {.max_bits = 64});
         } catch (const Error& error) {
             throw input.failure(row.number, error.what(), error.hint());
         }

@@ -15,25 +15,12 @@ constexpr std::size_t kMaxLinesBeforeLayout = 1000;
 constexpr std::chrono::milliseconds kTitlePatience{1000};
 
 constexpr const char* kLayoutHint =
-    "write JSON Lines, or CSV or TSV under a header such as public_key,signature,message";
+    "write JSON Lines (from an array: jq -c '.[]'), or CSV or TSV under a header such as "
+    "public_key,signature,message";
 
 bool begins_json_record(std::string_view line) {
     line = trim_blanks(line);
     return line.starts_with('{') && trim_blanks(line.substr(1)).starts_with('"');
-}
-
-/// Whether `line` has a word as long as the shortest signature in base64. Such a line is never skipped as a
-/// title, so that sorting a table, which moves its header down, loses no record in silence.
-bool may_hold_signature(std::string_view line) {
-    std::size_t run = 0;
-    for (const char character : line) {
-        const bool in_word = (character >= '0' && character <= '9') || character == '+' || character == '/' ||
-                             ((character | 0x20) >= 'a' && (character | 0x20) <= 'z') || character == '-' ||
-                             character == '_';
-        run = in_word ? run + 1 : 0;
-        if (run == 75) return true;
-    }
-    return false;
 }
 
 }  // namespace
@@ -123,12 +110,17 @@ Got RowReader::find_layout(Clock::time_point deadline) {
                 kLayoutHint);
         } else {
             if (undecided_count_ == 1) undecided_since_ = Clock::now();
+            // Sorting a table moves its header down, and that must lose no record in silence.
             undecided_.push_back({{{}, line.number, line.offset}, !may_hold_signature(text)});
         }
     }
     if (got == Got::nothing_yet && Clock::now() - undecided_since_ < kTitlePatience) return got;
     for (const Stray& stray : undecided_) {
-        if (!table_ || !stray.may_be_title) strays_.push_back(stray.line);
+        if (table_ && stray.may_be_title) {
+            ++title_lines_;
+        } else {
+            strays_.push_back(stray.line);
+        }
     }
     undecided_.clear();
     return got;

@@ -39,6 +39,9 @@ public:
     /// How much of the shard has been read, from 0 to 1; always 0 for a pipe.
     [[nodiscard]] double fraction() const { return fraction_; }
 
+    /// How many lines above the header were skipped.
+    [[nodiscard]] std::size_t title_lines() const { return title_lines_; }
+
 private:
     struct Stray {
         Line line;
@@ -60,6 +63,7 @@ private:
     std::size_t undecided_count_ = 0;
     Clock::time_point undecided_since_;
     std::deque<Line> strays_;
+    std::size_t title_lines_ = 0;
 
     std::optional<std::uint64_t> blank_from_;  // Where the present run of blank lines began.
     std::uint64_t last_offset_ = 0;

@@ -33,7 +33,27 @@ std::string column_name(std::string_view cell) {
     return name;
 }
 
+/// Two stray quotes make one cell of the rows between them. In a cell that is verified, that spoils the
+/// record; in any other, it would hide those rows.
+bool may_hide_records(std::string_view column, std::string_view cell) {
+    if (cell.find('\n') == kNowhere && cell.find('\r') == kNowhere) return false;
+    return field_named(column).value_or(Field::id) == Field::id && may_hold_signature(cell);
+}
+
 }  // namespace
+
+bool may_hold_signature(std::string_view text) {
+    std::size_t base64 = 0, hex = 0;
+    for (const char character : text) {
+        const int lower = character | 0x20;
+        const bool digit = character >= '0' && character <= '9';
+        const bool symbol = character == '+' || character == '/' || character == '-' || character == '_';
+        base64 = digit || symbol || (lower >= 'a' && lower <= 'z') ? base64 + 1 : 0;
+        if (character != ' ' && character != ':') hex = digit || (lower >= 'a' && lower <= 'f') ? hex + 1 : 0;
+        if (base64 == 75 || hex == 112) return true;
+    }
+    return false;
+}
 
 std::optional<Table> Table::from_header(std::string_view line) {
     for (const char delimiter : {',', ';', '\t', '|'}) {
@@ -104,6 +124,11 @@ void Table::parse_row(std::string_view row, ParsedRow& out) const {
                         "put the whole cell in quotes, and double the quotes within");
         }
         if (column < columns_.size()) {
+            if (may_hide_records(columns_[column], *cell)) {
+                throw Error("the quote that opens cell " + std::to_string(column + 1) +
+                                " runs over several lines, which seem to hold other records",
+                            "put a cell that holds a quote in quotes, and double the one within");
+            }
             out.members.push_back({columns_[column], *cell, Member::Kind::cell});
         } else if (!trim_blanks(*cell).empty()) {
             throw Error("more cells than the " + std::to_string(columns_.size()) + " of the header",

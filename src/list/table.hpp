@@ -12,6 +12,9 @@ enum class Quotes : std::uint8_t {
     broken,  ///< Something other than a delimiter follows a closing quote.
 };
 
+/// Whether `text` has a stretch of base64 or hex as long as the shortest signature.
+bool may_hold_signature(std::string_view text);
+
 class Table {
 public:
     /// The table that `line` is the header of: it must name two fields, in any case, with '_', '-' or a

@@ -101,13 +101,14 @@ private:
 
 }  // namespace
 
-void verify_list(const Input& input, const ListOptions& options, const Report& report) {
+std::size_t verify_list(const Input& input, const ListOptions& options, const Report& report) {
     const std::unique_ptr<Root> root = options.root ? std::make_unique<Root>(*options.root) : nullptr;
     RowReader reader(input, options.shard);
     const auto check = [&](std::span<const Row> rows) {
         return BlockChecker(reader, options, root.get()).check(rows);
     };
     run_pipeline(reader, {options.threads, root != nullptr || options.rules.max_bits > 0}, check, report);
+    return reader.title_lines();
 }
 
 }  // namespace edhs::list

@@ -19,7 +19,8 @@ struct ListOptions {
 };
 
 /// Reports an outcome for each record of the shard, in input order. Throws `Error` for what ends the whole
-/// run: an unreadable or empty list, or a limit of the reader.
-void verify_list(const Input& input, const ListOptions& options, const Report& report);
+/// run: an unreadable or empty list, or a limit of the reader. Returns how many lines were skipped as a
+/// title.
+std::size_t verify_list(const Input& input, const ListOptions& options, const Report& report);
 
 }  // namespace edhs::list

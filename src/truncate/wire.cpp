@@ -24,7 +24,8 @@ void prepare_p256(Bytes& signature) {
 void prepare_ed25519(Bytes& signature, unsigned bits, bool fold) {
     const U256 s = U256::load(signature.data() + 32);
     if (s >= ed25519::kOrder) {
-        throw Error("this is no Ed25519 signature: S is out of range", "check the scheme and the format");
+        throw Error("this is no Ed25519 signature: S is out of range",
+                    "check the format; for P-256, pass --scheme p256");
     }
     if (!fold || bits == 0) return;
     const auto g = static_cast<unsigned>(s.bits_at(256 - bits) % (1U << ed25519::kFoldedBits));

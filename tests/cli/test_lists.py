@@ -221,6 +221,28 @@ def test_tsv_without_quoting(check):
 def test_a_record_above_the_header_is_no_title(check):
     header, row = table([record()]).splitlines()
     assert statuses(check([row, header, row], status=2)) == ["malformed", "valid"]
+    spaced = bytes.fromhex(record()["signature"]).hex(":")
+    assert statuses(check([f",{spaced},hello", header, row], status=2)) == ["malformed", "valid"]
+
+
+def test_a_skipped_title_is_mentioned(sh):
+    Path("list").write_text("Orders\nof Monday\n" + table([record()]))
+    assert "title: 2" in sh("edhs batch-verify list").err
+
+
+@pytest.mark.parametrize("column", ["id", "note"])
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_stray_quotes_hide_no_record(check, column, delimiter):
+    good, forged = record().values(), record(message="forged").values()
+    rows = [[*record(), column], [*good, '"a'], [*forged, "b"], [*forged, 'disk 3.5"']]
+    (answer,) = check([delimiter.join(row) for row in rows], status=2)
+    assert "other records" in answer["reason"]
+    check(table([record(**{column: "two\nlines"})], delimiter=delimiter))
+
+
+@pytest.mark.parametrize("flags", ["--fold", "--max-memory 1", "--fold --max-bits 8 --scheme p256"])
+def test_search_flags_that_cannot_apply_are_refused(check, flags):
+    assert check([record()], flags, 2) == []
 
 
 def test_flags_pin_their_fields(sh, check):

@@ -183,6 +183,7 @@ def test_a_message_cannot_steer_the_terminal(sh):
         ("unpack -p ed25519.pub /dev/null", "0 bytes"),
         ("unpack -p ed25519.pub <<< 'QR-Code:AB'", "character 5 is 'o'"),
         ("unpack -p ed25519.pub <<< GGW", "too large"),
+        ("unpack -p ed25519.pub < <(printf '\\x89PNG\\r\\n\\x1a\\n%99s')", "is an image"),
         ("unpack -p ed25519.pub m >> m", "same file"),
     ],
 )

@@ -128,6 +128,7 @@ def test_a_wrong_key_or_signature_is_caught(sh, device, mode, target, name, spoi
 def test_the_protected_mode_gets_fresh_entropy_for_each_command(sh, device):
     sh("head -n 1 all | edhs replay --port $PORT --protected")
     assert device.kinds == [HELLO, VERIFY, ENTROPY, KEYGEN, ENTROPY, SIGN, CLEAR]
+    assert "no record has a seed" in sh("sed -n 2p all | edhs replay --port $PORT --protected", 2).err
 
 
 @pytest.mark.parametrize(
@@ -201,7 +202,8 @@ def test_without_valid_the_librarys_verdict_is_expected(sh, device):
         ("s/true/1/", "line 1: valid is '1'"),
         ('s/true/true,"valid":false/', "repeated"),
         ('s/"seed":"../"seed":"/', "line 1: seed is not 32 bytes"),
-        ('s/true/true,"variant":"ph"/', "line 1: the accelerator takes pure Ed25519"),
+        ('s/true/true,"variant":"ph"/', "line 1: the accelerator takes whole"),
+        (r's/..","message/","message/', "line 1: the accelerator takes whole"),
         ("3s/}//", "line 3"),
         ("d", "stdin"),
     ],

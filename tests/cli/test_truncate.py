@@ -134,7 +134,7 @@ def test_p256_from_openssl_and_back(sh, bits):
         prepared = r.to_bytes(32, "big") + (P256_ORDER - s if s >= 2**255 else s).to_bytes(32, "little")
         assert text("short").strip() == prepared[: 64 - bits // 8].hex()
     sh("edhs untruncate -p ec.pub -s short other", status=1)
-    assert "edhs verify" in sh("edhs untruncate -p ec.pub -s whole.der file", status=1).err
+    assert "edhs verify" in sh("edhs untruncate -p ec.pub -s whole.der file", status=2).err
     assert "for Ed25519" in sh("edhs untruncate -p ec.pub -s short file --table file", status=2).err
 
 
@@ -203,3 +203,9 @@ def test_progress_on_a_terminal_and_no_file_from_a_build_that_is_killed(sh):
                 os.close(ours)
         assert "%, about " in line
     assert sorted(os.listdir()) == before
+
+
+def test_a_forgotten_fold_gets_a_hint(sh):
+    # One signature in eight folds to itself.
+    script = "for n in $(seq 12); do echo $n > m; edhs sign -k alice.key --bits 16 --fold m; "
+    assert "--fold" in sh(script + "edhs untruncate -p alice.pub -s m.sig m || break; done").err
