@@ -97,6 +97,7 @@ def keygen(b: Builder, protected: bool) -> None:
     b.store(SHARES[0])
     b.load(ZERO)
     b.store(SHARES[1])
+    b.hash_init(NONCE)  # Its state is the whole key, unmasked.
 
     if protected:
         refresh_secrets(b)
@@ -112,6 +113,8 @@ def keygen(b: Builder, protected: bool) -> None:
     encode(b, public)
     b.store(PUBLIC_KEY)
     b.move(Source.TRANSFER, Sink.HOST)
+    # A product of zero leaves the multiplier, X and the flag the same for every key when signing starts.
+    take_zero(b, ZERO + ZERO)
     b.stop()
 
 
