@@ -1,6 +1,7 @@
 #include "edhs/sign.hpp"
 
 #include <sodium.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <fstream>
@@ -115,9 +116,9 @@ TEST_CASE("DER signatures are padded, and strict") {
 }
 
 #ifdef __linux__
-TEST_CASE("secrets are left out of core dumps") {
-    const SecretKey key = SecretKey::generate();
-    const auto address = reinterpret_cast<std::uintptr_t>(key.seed().data());
+/// What the kernel says of the mapping that holds `pointer`.
+std::string mapping_flags(const void* pointer) {
+    const auto address = reinterpret_cast<std::uintptr_t>(pointer);
     std::ifstream mappings("/proc/self/smaps");
     std::string flags;
     bool inside = false;
@@ -129,12 +130,26 @@ TEST_CASE("secrets are left out of core dumps") {
         }
         if (inside && line.starts_with("VmFlags:")) flags = line;
     }
-    // An emulator shows its host's mappings, or none.
-    if (flags.find(" lo") == std::string::npos) {
-        WARN("SKIPPED: memory cannot be seen to be locked here");
-        return;
+    return flags;
+}
+
+TEST_CASE("secrets are locked, and left out of core dumps") {
+    // An emulator may drop the advice, and a limit may forbid the lock: a page of our own tells.
+    void* page = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(page != MAP_FAILED);
+    mlock(page, 1);
+    madvise(page, 1, MADV_DONTDUMP);
+    const std::string possible = mapping_flags(page);
+    munmap(page, 1);
+
+    const SecretKey key = SecretKey::generate();
+    for (const char* flag : {" lo", " dd"}) {
+        if (possible.find(flag) == std::string::npos) {
+            WARN("SKIPPED: no mapping can have the flag" << flag << " here");
+        } else {
+            CHECK_THAT(mapping_flags(key.seed().data()), contains(flag));
+        }
     }
-    CHECK_THAT(flags, contains(" dd"));
 }
 #endif
 
