@@ -113,10 +113,13 @@ private:
         return sum;
     }
 
+    /// The columns with the most still to do come first, so that the last multiplications have a short tail.
     EDHS_INLINE static Limbs fold(const auto& add_terms) {
         Limbs r;
         EDHS_UNROLL
-        for (unsigned k = 0; k < 5; ++k) r.v[k] = column(k, add_terms) + times_19(column(k + 5, add_terms));
+        for (unsigned k = 0; k < 5; ++k) r.v[k] = times_19(column(k + 5, add_terms));
+        EDHS_UNROLL
+        for (unsigned k = 0; k < 5; ++k) r.v[4 - k] += column(4 - k, add_terms);
         return r;
     }
 };
