@@ -33,7 +33,7 @@ VERILATOR_FLAGS := -Wall --assert -DEDHS_GENERATED='"$(abspath $(BUILD))/generat
 # Compiling is most of what the tests cost. So Verilator's runtime is built once for all models, each model is one
 # translation unit, and -O1 is used, which runs about as fast as -O2.
 RUNTIME := $(BUILD)/verilated.o
-VERILATOR_BUILD := verilator --cc --exe --build $(VERILATOR_FLAGS) --output-split 10000000 -CFLAGS -std=c++20 \
+VERILATOR_BUILD := MAKEFLAGS= verilator --cc --exe --build $(VERILATOR_FLAGS) --output-split 10000000 -CFLAGS -std=c++20 \
 	-MAKEFLAGS 'OPT_FAST=-O1 VM_GLOBAL_FAST=' -LDFLAGS $(abspath $(RUNTIME))
 VERILATOR_INCLUDES = $(addprefix -isystem $(shell verilator --getenv VERILATOR_ROOT)/,include include/vltstd)
 BENCH_HEADERS := $(wildcard bench/*.hpp)
