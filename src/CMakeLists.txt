@@ -57,7 +57,15 @@ add_library(edhs::edhs ALIAS edhs)
 target_compile_features(edhs PUBLIC cxx_std_20)
 target_include_directories(edhs PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(edhs PRIVATE $<BUILD_INTERFACE:edhs_internal> PkgConfig::EDHS_DEPS Threads::Threads)
-foreach(folder ../tables base scalar field curve backend verify truncate sign format list payload device capi)
+set(core_folders ../tables base scalar field curve backend hash verify truncate payload)
+set(library_folders
+    system
+    sign
+    format
+    list
+    device
+    capi)
+foreach(folder IN LISTS core_folders library_folders)
   edhs_add_folder(edhs ${folder})
 endforeach()
 edhs_add_kernels(edhs backend)
