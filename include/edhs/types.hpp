@@ -29,6 +29,9 @@ struct Domain {
     ByteView context{};  ///< At most 255 bytes.
 };
 
+/// Throws `Error` unless `scheme` can bind a signature to `domain`.
+void check_domain(Scheme scheme, const Domain& domain);
+
 /// Which Ed25519 edge cases are accepted; see docs/policies.md. `standard` is the tool's `default`.
 enum class Policy : std::uint8_t { standard, rfc8032, zip215, libsodium, openssl };
 

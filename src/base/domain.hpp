@@ -6,9 +6,6 @@
 
 namespace edhs {
 
-/// Throws `Error` unless `scheme` can bind a signature to `domain`.
-void check_domain(Scheme scheme, const Domain& domain);
-
 /// Throws `Error` unless `signature` has the length of a whole signature of `scheme`.
 void check_signature_size(Scheme scheme, ByteView signature);
 

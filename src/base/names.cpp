@@ -1,7 +1,7 @@
-#include "base/names.hpp"
+#include "edhs/names.hpp"
 
-#include "base/text.hpp"
 #include "edhs/error.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs {
 
@@ -11,7 +11,8 @@ std::size_t index_of_name(Names names, std::string_view text, std::string_view w
     }
     std::string known;
     for (const std::string_view name : names) known.append(known.empty() ? "" : ", ").append(name);
-    throw Error("unknown " + std::string(what) + " " + quoted_text(text), "use one of: " + known);
+    throw Error(ErrorKind::bad_argument, "unknown " + std::string(what) + " " + quoted_text(text),
+                "use one of: " + known);
 }
 
 std::string_view name(Scheme scheme) noexcept { return kSchemeNames[static_cast<std::size_t>(scheme)]; }

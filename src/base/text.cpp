@@ -1,4 +1,8 @@
-#include "base/text.hpp"
+#include "edhs/text.hpp"
+
+#include <utf8/unchecked.h>
+
+#include <algorithm>
 
 namespace edhs {
 namespace {
@@ -19,21 +23,13 @@ void append_escape(std::string& out, char32_t code, const char* prefix, int digi
 
 }  // namespace
 
+bool is_utf8(std::string_view text) noexcept { return utf8::is_valid(text.begin(), text.end()); }
+
 Utf8Character first_character(std::string_view text) noexcept {
-    if (text.empty()) return {};
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return {lead, 1};
-    const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-    if (lead < 0xc0 || lead > 0xf4 || text.size() < size) return {};
-    char32_t code = lead & (0x7fU >> size);
-    for (std::size_t i = 1; i < size; ++i) {
-        const auto next = static_cast<unsigned char>(text[i]);
-        if ((next & 0xc0) != 0x80) return {};
-        code = code << 6 | (next & 0x3fU);
-    }
-    constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (code < kLeast[size] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) return {};
-    return {code, size};
+    const char* next = text.data();
+    if (utf8::find_invalid(next, next + std::min<std::size_t>(text.size(), 4)) == next) return {};
+    const char32_t code = utf8::unchecked::next(next);
+    return {code, static_cast<std::size_t>(next - text.data())};
 }
 
 std::string printable(std::string_view text) {
@@ -58,8 +54,13 @@ std::string quoted_text(std::string_view text) {
 }
 
 void append_json_string(std::string& out, std::string_view text) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
     out += '"';
-    while (!text.empty()) {
+    for (;;) {
+        const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(text, is_plain) - text.begin());
+        out += text.substr(0, plain);
+        text.remove_prefix(plain);
+        if (text.empty()) break;
         const auto [code, size] = first_character(text);
         if (size == 0) {
             out += "\\ufffd";
@@ -78,6 +79,18 @@ std::string json_string(std::string_view text) {
     std::string out;
     append_json_string(out, text);
     return out;
+}
+
+JsonLine& JsonLine::add(std::string_view name, std::string_view text) {
+    add_json(name, {});
+    append_json_string(out_, text);
+    return *this;
+}
+
+JsonLine& JsonLine::add_json(std::string_view name, std::string_view json) {
+    out_.append(empty_ ? "\"" : ",\"").append(name).append("\":").append(json);
+    empty_ = false;
+    return *this;
 }
 
 }  // namespace edhs

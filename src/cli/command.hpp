@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "base/names.hpp"
+#include "edhs/names.hpp"
 
 namespace edhs::cli {
 

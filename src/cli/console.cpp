@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "base/output_file.hpp"
-#include "base/text.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -27,7 +27,7 @@ void note(std::string_view text) { to_stderr("edhs: " + printable(text) + "\n");
 
 void report(const Error& error) {
     note(std::string("error: ") + error.what());
-    if (!error.hint().empty()) note("hint: " + error.hint());
+    if (const std::string hint = hint_for(error); !hint.empty()) note("hint: " + hint);
 }
 
 Progress::Progress() : terminal_(isatty(STDERR_FILENO) != 0) {}

@@ -15,6 +15,9 @@ void print(std::string_view text);
 /// Writes "edhs: TEXT" to stderr, as one printable line.
 void note(std::string_view text);
 
+/// The error's own hint, and then the flag or command that its remedy or its kind calls for. May be empty.
+std::string hint_for(const Error& error);
+
 /// Writes the error and its hint to stderr.
 void report(const Error& error);
 
@@ -24,7 +27,18 @@ auto naming(const std::string& name, Step&& step) {
     try {
         return step();
     } catch (const Error& error) {
-        throw Error(name + ": " + error.what(), error.hint());
+        throw error.in(name);
+    }
+}
+
+/// Runs `step`. An `Error` of `kind` that it throws gets `hint`, where only this command knows the remedy.
+template <class Step>
+auto hinting(ErrorKind kind, const std::string& hint, Step&& step) {
+    try {
+        return step();
+    } catch (const Error& error) {
+        if (error.kind() != kind) throw;
+        throw Error(kind, error.what(), hint);
     }
 }
 

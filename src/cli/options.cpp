@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "base/cores.hpp"
-#include "base/domain.hpp"
-#include "base/hex.hpp"
-#include "base/input_file.hpp"
-#include "base/text.hpp"
-#include "edhs/error.hpp"
+#include "edhs/codec.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 
@@ -26,11 +24,15 @@ std::optional<Variant> DomainOptions::variant() const {
 }
 
 std::optional<Bytes> DomainOptions::context() const {
-    if (text_ && hex_) throw Error("--context and --context-hex were both given", "give one of them");
+    if (text_ && hex_)
+        throw Error(ErrorKind::bad_argument, "--context and --context-hex were both given",
+                    "give one of them");
     if (text_) return Bytes(text_->begin(), text_->end());
     if (!hex_) return std::nullopt;
     std::optional<Bytes> bytes = from_hex(hex_->starts_with("0x") ? hex_->substr(2) : *hex_);
-    if (!bytes) throw Error("--context-hex " + quoted_text(*hex_) + " is not hex", "give two digits a byte");
+    if (!bytes)
+        throw Error(ErrorKind::bad_argument, "--context-hex " + quoted_text(*hex_) + " is not hex",
+                    "give two digits a byte");
     return bytes;
 }
 
@@ -54,7 +56,8 @@ Policy PolicyOption::policy() const { return name_ ? parse_policy(*name_) : Poli
 
 Policy PolicyOption::policy(Scheme scheme) const {
     if (scheme != Scheme::ed25519 && policy() != Policy::standard) {
-        throw Error("--policy is for Ed25519, and this key is " + std::string(name(scheme)), "leave it out");
+        throw Error(ErrorKind::bad_argument,
+                    "--policy is for Ed25519, and this key is " + std::string(name(scheme)), "leave it out");
     }
     return policy();
 }
@@ -75,7 +78,8 @@ unsigned ThreadsOption::threads() const {
 void refuse_shared_stdin(const Texts& paths) {
     const auto is_stdin = [](const std::string& path) { return path == "-" || descriptor_named(path) == 0; };
     if (std::ranges::count_if(paths, is_stdin) > 1) {
-        throw Error("more than one input is to come from stdin", "name a file for all but one of them");
+        throw Error(ErrorKind::bad_argument, "more than one input is to come from stdin",
+                    "name a file for all but one of them");
     }
 }
 

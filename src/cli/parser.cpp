@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -16,8 +16,9 @@ std::uint64_t parse_number(const Argument& argument, const std::string& text) {
     const char* end = text.data() + text.size();
     const auto [stop, problem] = std::from_chars(text.data(), end, number);
     if (problem != std::errc{} || stop != end || number < argument.least || number > argument.most) {
-        throw Error(argument.names + " takes a whole number from " + std::to_string(argument.least) + " to " +
-                    std::to_string(argument.most) + ", not " + quoted_text(text));
+        throw Error(ErrorKind::bad_argument,
+                    argument.names + " takes a whole number from " + std::to_string(argument.least) + " to " +
+                        std::to_string(argument.most) + ", not " + quoted_text(text));
     }
     return number;
 }
@@ -69,7 +70,7 @@ std::string examples_text(const Texts& examples) {
 }
 
 Error usage_error(const std::string& cause, const CLI::App& parser) {
-    return Error(cause, "see '" + parser.get_name() + " --help'");
+    return Error(ErrorKind::bad_argument, cause, "see '" + parser.get_name() + " --help'");
 }
 
 /// Returns false if the words asked for the help or the version, which is then printed.

@@ -89,20 +89,7 @@ void protect_process() {
 
 Secret read_secret_file(const std::string& path, std::size_t limit, std::string_view what) {
     protect_process();
-    InputFile file(path);
-    Secret bytes(1024);
-    std::size_t size = 0;
-    while (const std::size_t count = file.read(std::span(bytes).subspan(size))) {
-        size += count;
-        if (size > limit) {
-            throw Error(file.name() + " is too long: the limit for a " + std::string(what) + " is " +
-                            std::to_string(limit) + " bytes",
-                        "check that it is the right file");
-        }
-        if (size == bytes.size()) bytes.resize(4 * size);
-    }
-    bytes.resize(size);
-    return bytes;
+    return InputFile(path).read_secret(limit, what);
 }
 
 Secret read_secret_variable(const std::string& name, std::string_view flag) {

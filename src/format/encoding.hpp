@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "edhs/codec.hpp"
 #include "format/scan.hpp"
 
 namespace edhs {
@@ -22,8 +23,6 @@ std::optional<Buffer> decode_base58(std::string_view text);
 
 /// For an error: what is wrong with `text`, if it looks meant as hex and is not. Otherwise empty.
 std::string hex_mistake(std::string_view text);
-
-enum class Base64 : std::uint8_t { padded, url_unpadded };
 
 template <class Buffer>
 Buffer encode_hex(ByteView bytes);

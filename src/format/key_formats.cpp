@@ -35,7 +35,7 @@ void check_public_half(const KeyFile& key, ByteView stored) {
 }
 
 UnusableKey unsupported_key(const std::string& what) {
-    return UnusableKey("this is " + what + ", which edhs cannot use",
+    return UnusableKey(ErrorKind::unsupported, "this is " + what + ", which edhs cannot use",
                        "use an Ed25519, Ed448 or P-256 key; 'edhs keygen' makes one");
 }
 

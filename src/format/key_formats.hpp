@@ -50,14 +50,19 @@ Buffer write_bare_key(ByteView bytes, KeyFormat format);
 
 // openssh_key.cpp
 inline constexpr std::string_view kSshEd25519 = "ssh-ed25519";
-bool looks_like_openssh_line(std::string_view text);
-KeyFile read_openssh_line(std::string_view text, const KeyRequest& request);
+/// The scheme of a key type such as "ssh-ed25519". Throws an `Error` of the kind `unsupported` for others.
+Scheme ssh_scheme(std::string_view type);
+PublicKey read_ssh_blob(ByteView blob);
 KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request);
 Bytes write_ssh_blob(const PublicKey& key);
 /// As `ssh-keygen -l` shows it.
 std::string ssh_fingerprint(ByteView blob);
 Bytes write_openssh_line(const KeyFile& key);
 Secret write_openssh_secret(const KeyFile& key, ByteView passphrase);
+
+// openssh_line.cpp
+bool looks_like_openssh_line(std::string_view text);
+KeyFile read_openssh_line(std::string_view text, const KeyRequest& request);
 
 // minisign_key.cpp: minisign and signify, whose public keys differ in their comments alone.
 template <class Buffer>

@@ -18,46 +18,6 @@ namespace {
 constexpr std::string_view kOpensshMagic{"openssh-key-v1\0", 15};
 constexpr std::uint32_t kOpensshRounds = 24;
 
-bool is_ssh_key_type(std::string_view word) {
-    return word.starts_with("ssh-") || word.starts_with("sk-") || word.starts_with("ecdsa-");
-}
-
-void require_ssh_ed25519(std::string_view type) {
-    if (type == kSshEd25519) return;
-    if (type.starts_with("sk-")) throw unsupported_key("a hardware-backed SSH key (FIDO)");
-    if (type.ends_with("-cert-v01@openssh.com")) throw unsupported_key("an SSH certificate");
-    if (type == "ssh-rsa") throw unsupported_key("an RSA key");
-    if (type == "ssh-dss") throw unsupported_key("a DSA key");
-    if (!type.starts_with("ecdsa-")) throw unsupported_key("an SSH key of an unknown type");
-    throw Error("this is an ECDSA key for SSH, where edhs reads Ed25519 keys alone",
-                "make one with 'ssh-keygen -t ed25519'");
-}
-
-/// Removes and returns the next word. Between double quotes, as in command="...", spaces do not end it.
-std::string_view take_word(std::string_view& line) {
-    bool quoted = false;
-    std::size_t end = 0;
-    for (; end < line.size() && (quoted || is_space(line[end]) == 0); ++end) {
-        if (line[end] == '"') quoted = !quoted;
-        if (line.substr(end).starts_with("\\\"")) ++end;
-    }
-    const std::string_view word = line.substr(0, end);
-    line = trimmed(line.substr(end));
-    return word;
-}
-
-/// Most options are about logging in. These say what the key may vouch for, and so cannot be ignored.
-void refuse_ssh_restrictions(std::string_view options) {
-    std::string lower(options);
-    for (char& c : lower) c = in_range(c, 'A', 'Z') != 0 ? static_cast<char>(c + 'a' - 'A') : c;
-    for (const char* option :
-         {"cert-authority", "@revoked", "namespaces=", "valid-after=", "valid-before="}) {
-        if (lower.find(option) == std::string::npos) continue;
-        throw Error("the key's line has " + quoted_text(option) + ", which edhs does not enforce",
-                    "to trust the key without it, give the line from 'ssh-ed25519' on");
-    }
-}
-
 const EVP_CIPHER* ssh_cipher(std::string_view name) {
     if (name == "aes256-ctr") return EVP_aes_256_ctr();
     if (name == "aes128-ctr") return EVP_aes_128_ctr();
@@ -93,7 +53,7 @@ KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
     const bool checks_agree = same_bytes(check, fields.take(4));
     if (encrypted && !checks_agree) throw wrong_passphrase();
     fields.require(checks_agree, "its check numbers differ");
-    require_ssh_ed25519(fields.take_text());
+    ssh_scheme(fields.take_text());
     const ByteView stored = fields.take_string();
     const ByteView pair = fields.take_string();
     fields.require(pair.size() == 64, "the secret has the wrong length");
@@ -108,15 +68,26 @@ KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
     return key;
 }
 
+}  // namespace
+
+Scheme ssh_scheme(std::string_view type) {
+    if (type == kSshEd25519) return Scheme::ed25519;
+    if (type.starts_with("sk-")) throw unsupported_key("a hardware-backed SSH key (FIDO)");
+    if (type.ends_with("-cert-v01@openssh.com")) throw unsupported_key("an SSH certificate");
+    if (type == "ssh-rsa") throw unsupported_key("an RSA key");
+    if (type == "ssh-dss") throw unsupported_key("a DSA key");
+    if (!type.starts_with("ecdsa-")) throw unsupported_key("an SSH key of an unknown type");
+    throw Error("this is an ECDSA key for SSH, where edhs reads Ed25519 keys alone",
+                "make one with 'ssh-keygen -t ed25519'");
+}
+
 PublicKey read_ssh_blob(ByteView blob) {
     FieldReader fields(blob, "OpenSSH key");
-    require_ssh_ed25519(fields.take_text());
+    ssh_scheme(fields.take_text());
     const PublicKey key(Scheme::ed25519, declassify(fields.take_string()));
     fields.finish();
     return key;
 }
-
-}  // namespace
 
 Bytes write_ssh_blob(const PublicKey& key) {
     if (key.scheme() == Scheme::p256) {
@@ -130,35 +101,6 @@ Bytes write_ssh_blob(const PublicKey& key) {
 std::string ssh_fingerprint(ByteView blob) {
     const auto digits = encode_base64<Bytes>(Sha256::of(blob));
     return "SHA256:" + std::string(digits.begin(), digits.end() - 1);
-}
-
-bool looks_like_openssh_line(std::string_view text) {
-    return (has_marker(text, "ssh-") || has_marker(text, "ecdsa-")) &&
-           (has_marker(text, " AAAA") || has_marker(text, "\tAAAA"));
-}
-
-KeyFile read_openssh_line(std::string_view text, const KeyRequest& request) {
-    std::string_view line;
-    for (text = public_text(text); !text.empty();) {
-        const std::string_view next = take_line(text);
-        if (next.empty() || next.starts_with('#')) continue;
-        if (!line.empty())
-            throw UnusableKey("the file holds more than one key",
-                              "give each of its lines to a -P of its own");
-        line = next;
-    }
-    // Before the key there may be options, or the names that known_hosts and allowed_signers have.
-    std::string_view word = take_word(line);
-    for (; !is_ssh_key_type(word) || !line.starts_with("AAAA"); word = take_word(line)) {
-        if (word.empty())
-            throw Error("no SSH key was found on the line", "it should read: ssh-ed25519 AAAA...");
-        refuse_ssh_restrictions(word);
-    }
-    require_ssh_ed25519(word);
-    const std::optional<Bytes> blob = decode_base64<Bytes>(take_word(line));
-    if (!blob) throw Error("the SSH key is not base64", "copy the line again");
-    request.accept(KeyType::public_key);
-    return {.public_key = read_ssh_blob(*blob), .format = KeyFormat::openssh, .comment = std::string(line)};
 }
 
 KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {

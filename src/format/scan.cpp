@@ -3,62 +3,6 @@
 #include <algorithm>
 
 namespace edhs {
-namespace {
-
-/// Whether the first eight characters look like ASCII in UTF-16, with the low bytes at offset `low`.
-bool starts_as_utf16(std::string_view text, std::size_t low) {
-    if (text.size() < 16) return false;
-    unsigned all = 1;
-    for (std::size_t i = 0; i < 16; i += 2) {
-        all &= in_range(text[i + low], '\t', '~') & is_char(text[i + 1 - low], '\0');
-    }
-    return declassified(all) != 0;
-}
-
-template <class Buffer>
-void append_beyond_ascii(Buffer& out, unsigned code) {
-    const unsigned more = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    out.push_back(static_cast<std::uint8_t>(0xff80U >> more | code >> (6 * more)));
-    for (unsigned i = more; i-- > 0;) out.push_back(static_cast<std::uint8_t>(0x80 | (code >> (6 * i) & 63)));
-}
-
-template <class Buffer>
-Buffer from_utf16(ByteView bytes, std::size_t low) {
-    const auto unit = [&](std::size_t at) -> unsigned {
-        return bytes[at + low] + 256U * bytes[at + 1 - low];
-    };
-    Buffer out;
-    out.reserve(bytes.size());
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        if (declassified(unit(at) >> 7) == 0) {
-            out.push_back(bytes[at + low]);
-            continue;
-        }
-        unsigned code = declassified(unit(at));  // No encoding of a key uses such a character.
-        if (code >> 10 == 0x36 && at + 3 < bytes.size() && declassified(unit(at + 2) >> 10) == 0x37) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ff) << 10 | (declassified(unit(at)) & 0x3ff));
-        }
-        append_beyond_ascii(out, code);
-    }
-    if (bytes.size() % 2 != 0) out.push_back(bytes.back());
-    return out;
-}
-
-}  // namespace
-
-template <class Buffer>
-Buffer as_utf8(ByteView bytes) {
-    std::string_view text = text_of(bytes);
-    if (take_prefix(text, "\xff\xfe") || starts_as_utf16(text, 0))
-        return from_utf16<Buffer>(bytes_of(text), 0);
-    if (take_prefix(text, "\xfe\xff") || starts_as_utf16(text, 1))
-        return from_utf16<Buffer>(bytes_of(text), 1);
-    take_prefix(text, "\xef\xbb\xbf");
-    return Buffer(text.begin(), text.end());
-}
-template Bytes as_utf8(ByteView);
-template Secret as_utf8(ByteView);
 
 bool is_plain_text(std::string_view text) {
     return all_chars(text, [](char c) { return in_range(c, ' ', '~') | is_space(c); });

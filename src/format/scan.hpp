@@ -4,8 +4,8 @@
 
 #include <string_view>
 
-#include "base/text.hpp"
 #include "edhs/secret.hpp"
+#include "edhs/text.hpp"
 #include "sign/declassify.hpp"
 
 namespace edhs {
@@ -49,7 +49,9 @@ Buffer joined(std::initializer_list<ByteView> pieces) {
 
 /// `bytes` without a byte order mark, and as UTF-8 if they are UTF-16. `Buffer` is `Bytes` or `Secret`.
 template <class Buffer>
-Buffer as_utf8(ByteView bytes);
+Buffer as_utf8(ByteView bytes) {
+    return decode_text<Buffer>(bytes);
+}
 
 /// Whether `text` is all printable ASCII and white space, as good as never true of a raw key or signature.
 bool is_plain_text(std::string_view text);

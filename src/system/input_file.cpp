@@ -1,5 +1,3 @@
-#include "base/input_file.hpp"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -10,21 +8,24 @@
 #include <charconv>
 #include <system_error>
 
+#include "edhs/files.hpp"
+
 namespace edhs {
 namespace {
 
 int open_for_reading(const std::string& path) {
     const int descriptor = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                        : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY);
-    if (descriptor < 0) throw system_failure("open", path == "-" ? "stdin" : path);
+    if (descriptor < 0) throw system_failure(ErrorKind::read, "open", path == "-" ? "stdin" : path);
     return descriptor;
 }
 
 }  // namespace
 
-Error system_failure(std::string_view action, std::string_view name, std::string hint) {
+Error system_failure(ErrorKind kind, std::string_view action, std::string_view name, std::string hint) {
     const std::string cause = std::generic_category().message(errno);
-    return Error("cannot " + std::string(action) + " " + std::string(name) + ": " + cause, std::move(hint));
+    return Error(kind, "cannot " + std::string(action) + " " + std::string(name) + ": " + cause,
+                 std::move(hint));
 }
 
 std::optional<int> descriptor_named(std::string_view path) {
@@ -48,7 +49,7 @@ InputFile::InputFile(int descriptor, std::string name) : descriptor_(descriptor)
     if (fstat(descriptor_, &status) != 0) return;  // The first read reports it.
     if (S_ISDIR(status.st_mode)) {
         close(descriptor_);
-        throw Error(name_ + " is a directory", "name a file");
+        throw Error(ErrorKind::read, name_ + " is a directory", "name a file");
     }
     if (S_ISREG(status.st_mode)) {
         start_ = std::max<off_t>(lseek(descriptor_, 0, SEEK_CUR), 0);
@@ -66,24 +67,34 @@ std::size_t InputFile::read(std::span<std::uint8_t> buffer) {
             pollfd readable{descriptor_, POLLIN, 0};
             poll(&readable, 1, -1);
         } else if (errno != EINTR) {
-            throw system_failure("read", name_);
+            throw system_failure(ErrorKind::read, "read", name_);
         }
     }
 }
 
 bool InputFile::rewind() { return size_ && lseek(descriptor_, start_, SEEK_SET) == start_; }
 
-Bytes InputFile::read_all(std::size_t limit, std::string_view what) {
-    Bytes bytes;
-    Message(*this).feed([&](ByteView piece) {
-        if (piece.size() > limit - bytes.size()) {
-            throw Error(name_ + " is too long: the limit for a " + std::string(what) + " is " +
+template <class Buffer>
+Buffer InputFile::read_rest(std::size_t limit, std::string_view what) {
+    Buffer bytes(1024);
+    std::size_t size = 0;
+    while (const std::size_t count = read(std::span(bytes).subspan(size))) {
+        size += count;
+        if (size > limit) {
+            throw Error(ErrorKind::limit,
+                        name_ + " is too long: the limit for a " + std::string(what) + " is " +
                             std::to_string(limit) + " bytes",
                         "check that it is the right file");
         }
-        bytes.insert(bytes.end(), piece.begin(), piece.end());
-    });
+        if (size == bytes.size()) bytes.resize(std::min(2 * size, limit) + 1);
+    }
+    bytes.resize(size);
     return bytes;
+}
+
+Bytes InputFile::read_all(std::size_t limit, std::string_view what) { return read_rest<Bytes>(limit, what); }
+Secret InputFile::read_secret(std::size_t limit, std::string_view what) {
+    return read_rest<Secret>(limit, what);
 }
 
 }  // namespace edhs

@@ -1,5 +1,3 @@
-#include "base/output_file.hpp"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
@@ -10,9 +8,9 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/hex.hpp"
-#include "base/input_file.hpp"
 #include "base/random.hpp"
+#include "edhs/codec.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs {
 namespace {
@@ -31,9 +29,7 @@ std::string fresh_name_beside(const std::string& path) {
 
 std::string link_to(int descriptor) { return "/proc/self/fd/" + std::to_string(descriptor); }
 
-Error exists_already(const std::string& name) {
-    return Error(name + " exists already", "choose another name, or pass --force to replace it");
-}
+Error exists_already(const std::string& name) { return Error(ErrorKind::exists, name + " exists already"); }
 
 }  // namespace
 
@@ -46,7 +42,7 @@ void write_all(int descriptor, ByteView bytes, std::string_view name) {
             pollfd writable{descriptor, POLLOUT, 0};
             poll(&writable, 1, -1);
         } else if (errno != EINTR) {
-            throw system_failure("write", name);
+            throw system_failure(ErrorKind::write, "write", name);
         }
     }
 }
@@ -61,7 +57,8 @@ void refuse_to_overwrite(const std::string& output, const std::vector<std::strin
     for (const std::string& input : inputs) {
         struct stat in {};
         if (is_regular(input, STDIN_FILENO, in) && in.st_dev == out.st_dev && in.st_ino == out.st_ino) {
-            throw Error((output == "-" ? "stdout" : "the output " + output) +
+            throw Error(ErrorKind::bad_argument,
+                        (output == "-" ? "stdout" : "the output " + output) +
                             " is the same file as the input " + (input == "-" ? "on stdin" : input),
                         "write to another file");
         }
@@ -70,7 +67,8 @@ void refuse_to_overwrite(const std::string& output, const std::vector<std::strin
 
 OutputFile::OutputFile(const std::string& path, OutputOptions options)
     : name_(path == "-" ? "stdout" : path), replace_(options.replace) {
-    if (path.empty()) throw Error("the output's name is empty", "name a file, or - for stdout");
+    if (path.empty())
+        throw Error(ErrorKind::bad_argument, "the output's name is empty", "name a file, or - for stdout");
     struct stat status {};
     const bool exists = path != "-" && stat(path.c_str(), &status) == 0;
     if (const std::optional<int> stream = path == "-" ? STDOUT_FILENO : descriptor_named(path)) {
@@ -83,7 +81,7 @@ OutputFile::OutputFile(const std::string& path, OutputOptions options)
         target_ = realpath(path.c_str(), resolved) != nullptr ? resolved : path;
         open_staged(options.secret ? 0600 : exists ? status.st_mode & 0666 : 0666);
     }
-    if (descriptor_ < 0) throw system_failure("write", name_);
+    if (descriptor_ < 0) throw system_failure(ErrorKind::write, "write", name_);
 }
 
 void OutputFile::open_staged(unsigned mode) {
@@ -107,7 +105,7 @@ void OutputFile::write(ByteView bytes) { write_all(descriptor_, bytes, name_); }
 
 void OutputFile::commit() {
     if (target_.empty()) return;
-    if (fsync(descriptor_) != 0) throw system_failure("write", name_);
+    if (fsync(descriptor_) != 0) throw system_failure(ErrorKind::write, "write", name_);
 
     // Linking never replaces a file, so it is tried first; only a rename can replace one atomically.
     const std::string staged = temporary_.empty() ? link_to(descriptor_) : temporary_;
@@ -118,9 +116,10 @@ void OutputFile::commit() {
     if (!replace_ && (errno == EEXIST || access(target_.c_str(), F_OK) == 0)) throw exists_already(name_);
     if (temporary_.empty()) {
         temporary_ = fresh_name_beside(target_);
-        if (!link_as(temporary_)) throw system_failure("write", name_);
+        if (!link_as(temporary_)) throw system_failure(ErrorKind::write, "write", name_);
     }
-    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) throw system_failure("write", name_);
+    if (std::rename(temporary_.c_str(), target_.c_str()) != 0)
+        throw system_failure(ErrorKind::write, "write", name_);
     temporary_.clear();
 }
 

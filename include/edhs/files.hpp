@@ -1,0 +1,92 @@
+// Reading files and pipes, and writing files so that nothing is lost. The path "-" is stdin or stdout.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "edhs/error.hpp"
+#include "edhs/message.hpp"
+#include "edhs/secret.hpp"
+
+namespace edhs {
+
+/// An `Error` that reads "cannot ACTION NAME: " and then the cause that errno gives.
+Error system_failure(ErrorKind kind, std::string_view action, std::string_view name, std::string hint = {});
+
+/// The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for.
+std::optional<int> descriptor_named(std::string_view path);
+
+/// A file, a pipe or stdin, read without a buffer of its own.
+class InputFile final : public Source {
+public:
+    /// Opens `path`. Refuses a directory.
+    explicit InputFile(const std::string& path);
+    /// Takes over an open descriptor.
+    InputFile(int descriptor, std::string name);
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+    ~InputFile() override;
+
+    std::size_t read(std::span<std::uint8_t> buffer) override;
+    /// Works on regular files, and returns to where reading began, which for stdin may not be byte 0.
+    bool rewind() override;
+
+    /// All that is left. Throws as soon as that is over `limit` bytes, calling the content a `what`.
+    Bytes read_all(std::size_t limit, std::string_view what);
+    /// The same, read straight into guarded memory.
+    Secret read_secret(std::size_t limit, std::string_view what);
+
+    /// The path, or "stdin".
+    [[nodiscard]] const std::string& name() const noexcept { return name_; }
+    [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
+    /// The bytes from where reading began to the end, for a regular file.
+    [[nodiscard]] std::optional<std::uint64_t> size() const noexcept { return size_; }
+
+private:
+    template <class Buffer>
+    Buffer read_rest(std::size_t limit, std::string_view what);
+
+    int descriptor_;
+    std::string name_;
+    std::int64_t start_ = 0;
+    std::optional<std::uint64_t> size_;
+};
+
+/// Writes all of `bytes`, or throws an `Error` that speaks of `name`.
+void write_all(int descriptor, ByteView bytes, std::string_view name);
+
+/// Throws if `output` is the same regular file as one of `inputs`, under any name.
+void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
+
+struct OutputOptions {
+    bool replace = true;  ///< Otherwise a file that exists is an error.
+    bool secret = false;  ///< Only its owner may read it.
+};
+
+/// A file that appears whole at `commit`, or not at all, even if the process is killed: until then it has no
+/// name, where the system allows that. Stdout, open descriptors, devices and pipes are written directly.
+class OutputFile {
+public:
+    explicit OutputFile(const std::string& path, OutputOptions options = {});
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(ByteView bytes);
+    void commit();
+
+private:
+    void open_staged(unsigned mode);
+
+    std::string name_;       // As the user gave it.
+    std::string target_;     // With symbolic links resolved; empty when written directly.
+    std::string temporary_;  // The staged file's name, while it has one.
+    bool replace_;
+    int descriptor_ = -1;
+};
+
+/// Opens, writes and commits.
+void write_file(const std::string& path, ByteView bytes, OutputOptions options = {});
+
+}  // namespace edhs
