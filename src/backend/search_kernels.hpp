@@ -15,13 +15,6 @@ struct SearchKernels {
     bool (*ed25519_walk_x_only)(const AffinePoint* first, const U256& stride_x, std::size_t count,
                                 WalkBuffer& buffer);
 
-    /// See curve/p256.hpp. The keys differ between instruction sets.
-    AffinePoint (*p256_lift)(const U256& x, bool odd);
-    AffinePoint (*p256_combine)(const U256& a, const AffinePoint& p, const U256& b, const AffinePoint& q);
-    void (*p256_progression)(const AffinePoint& first, const AffinePoint& step, std::size_t count,
-                             AffinePoint* out);
-    RowWalk p256_walk;
-
     static const SearchKernels portable, adx, avx2, ifma;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 
 #include "base/uint.hpp"
 
@@ -27,5 +28,16 @@ inline void store_big_endian(const U256& x, std::uint8_t* bytes) {
     x.store(bytes);
     std::reverse(bytes, bytes + 32);
 }
+
+/// 1/s modulo n, held as 2^256/s so that multiplying by it is one step of Montgomery's.
+struct Reciprocal {
+    U256 scaled;
+};
+
+/// For scalars that are in range, with one inversion for all.
+void invert_all(std::span<const U256> scalars, std::span<Reciprocal> reciprocals);
+
+/// x/s modulo n, for any x.
+U256 operator*(const U256& x, const Reciprocal& over_s);
 
 }  // namespace edhs::p256

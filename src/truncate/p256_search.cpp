@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "backend/search_kernels.hpp"
+#include "backend/p256_kernels.hpp"
 #include "curve/p256.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "truncate/grid.hpp"
@@ -18,22 +18,21 @@ namespace {
 constexpr std::size_t kBytesPerBabyStep = 12;
 
 /// The point at infinity if the bytes are no point.
-AffinePoint decode_key(const SearchKernels& kernels, ByteView key) {
+AffinePoint decode_key(const P256Kernels& kernels, ByteView key) {
     const U256 x = load_big_endian(&key[1]);
     if (x >= kPrime) return {};
-    if (key.size() == 33)
-        return key[0] == 2 || key[0] == 3 ? kernels.p256_lift(x, key[0] == 3) : AffinePoint{};
-    const AffinePoint point = kernels.p256_lift(x, (key[64] & 1) != 0);
+    if (key.size() == 33) return key[0] == 2 || key[0] == 3 ? kernels.lift(x, key[0] == 3) : AffinePoint{};
+    const AffinePoint point = kernels.lift(x, (key[64] & 1) != 0);
     return key[0] == 4 && point.y == load_big_endian(&key[33]) ? point : AffinePoint{};
 }
 
 /// The grid of start + (2i + 1)·half, for i below `count`: a power of two, at least 2·kMinRowWidth.
 class OddMultiples {
 public:
-    OddMultiples(const SearchKernels& kernels, const AffinePoint& half, std::uint64_t count)
+    OddMultiples(const P256Kernels& kernels, const AffinePoint& half, std::uint64_t count)
         : kernels_(kernels), half_(half), width_(width_for(count)), rows_(count / (2 * width_)) {
-        kernels.p256_progression(half, kernels.p256_combine({{2}}, half, {}, {}), width_, offsets_);
-        row_step_ = kernels.p256_combine({{4 * width_}}, half, {}, {});
+        kernels.progression(half, kernels.combine({{2}}, half, {}, {}), width_, offsets_);
+        row_step_ = kernels.combine({{4 * width_}}, half, {}, {});
     }
 
     /// The odd multiple at a place; an even one at a centre.
@@ -47,10 +46,10 @@ public:
     [[nodiscard]] Grid grid(const AffinePoint& start) const {
         const auto centres = [this, start](std::uint64_t first, std::span<AffinePoint> out) {
             const U256 multiple{{static_cast<Word>(multiple_at({first, 0}))}};
-            kernels_.p256_progression(kernels_.p256_combine({{1}}, start, multiple, half_), row_step_,
-                                      out.size(), out.data());
+            kernels_.progression(kernels_.combine({{1}}, start, multiple, half_), row_step_, out.size(),
+                                 out.data());
         };
-        return {kernels_.p256_walk, {offsets_, width_}, rows_, centres};
+        return {kernels_.walk, {offsets_, width_}, rows_, centres};
     }
 
 private:
@@ -59,7 +58,7 @@ private:
         return std::clamp(std::size_t{1} << (std::countr_zero(count) / 2), kMinRowWidth, kMaxRowWidth);
     }
 
-    const SearchKernels& kernels_;
+    const P256Kernels& kernels_;
     AffinePoint half_;
     std::size_t width_;
     std::uint64_t rows_;
@@ -85,33 +84,32 @@ StepCounts step_counts(unsigned range_log2, std::size_t memory_limit) {
 }  // namespace
 
 Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_limit, Effort& effort) {
-    const SearchKernels& kernels = active_kernels<SearchKernels>();
+    const P256Kernels& kernels = active_kernels<P256Kernels>();
     const AffinePoint key = decode_key(kernels, claim.key);
     if (key.is_infinity()) return {Verdict::key_not_on_curve};
-    const AffinePoint r = kernels.p256_lift(claim.r, false);
-    const AffinePoint p = kernels.p256_combine(claim.digest, kGenerator, claim.r, key);
+    const AffinePoint r = kernels.lift(claim.r, false);
+    const AffinePoint p = kernels.combine(claim.digest, kGenerator, claim.r, key);
     if (r.is_infinity() || p.is_infinity()) return {Verdict::mismatch};
 
     const unsigned n = known.count();
     const auto confirmed = [&](std::int64_t t) -> std::optional<U256> {
         if (t < 0 || t >> (255 - n) != 0) return std::nullopt;
         const U256 s = known.value() + (U256{{static_cast<Word>(t)}} << n);
-        const AffinePoint product = kernels.p256_combine(s, r, {}, {});
+        const AffinePoint product = kernels.combine(s, r, {}, {});
         return !product.is_infinity() && product.x == p.x ? std::optional(s) : std::nullopt;
     };
 
     // Baby step j is W/2 + (2j − 1)·W/2.
     const StepCounts counts = step_counts(255 - n, memory_limit);
     effort.expect(counts.babies + 2 * counts.giants);
-    const AffinePoint half_w = kernels.p256_combine(U256{{1}} << (n - 1), r, {}, {});
+    const AffinePoint half_w = kernels.combine(U256{{1}} << (n - 1), r, {}, {});
     const OddMultiples babies(kernels, half_w, counts.babies);
     FilterMemory memory(counts.babies_log2 + 3);
     std::vector<std::uint32_t> tags(counts.babies);
     fill_filter(babies.grid(half_w), memory, effort, tags);
 
     // The giant steps are s0·R ∓ P + m·J·W for odd m. One that is ±j·W gives t = m·J ∓ j.
-    const OddMultiples giants(kernels, kernels.p256_combine({{2 * counts.babies}}, half_w, {}, {}),
-                              counts.giants);
+    const OddMultiples giants(kernels, kernels.combine({{2 * counts.babies}}, half_w, {}, {}), counts.giants);
     const auto handle = [&](GridPlace place, std::optional<Word> giant_key) -> std::optional<U256> {
         const std::int64_t middle = giants.multiple_at(place) * static_cast<std::int64_t>(counts.babies);
         if (!giant_key) return confirmed(middle);
@@ -125,9 +123,9 @@ Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_l
             }
         }
     };
-    const AffinePoint known_part = kernels.p256_combine(known.value(), r, {}, {});
+    const AffinePoint known_part = kernels.combine(known.value(), r, {}, {});
     for (const AffinePoint& signed_p : {p, negative(p)}) {
-        const Grid grid = giants.grid(kernels.p256_combine({{1}}, known_part, {{1}}, signed_p));
+        const Grid grid = giants.grid(kernels.combine({{1}}, known_part, {{1}}, signed_p));
         if (const std::optional<U256> s = search_grid(grid, memory.filter(), effort, handle)) {
             return {Verdict::valid, *s};
         }

@@ -1,86 +1,65 @@
 #include "verify/p256.hpp"
 
-#include <openssl/core_names.h>
-#include <openssl/ec.h>
-#include <openssl/evp.h>
-
-#include "base/hash.hpp"
-#include "base/libcrypto.hpp"
+#include "backend/p256_kernels.hpp"
+#include "curve/p256.hpp"
 #include "scalar/p256_scalar.hpp"
 
 namespace edhs::p256 {
+
+struct KeyTables {
+    AffinePoint point;
+};
+
 namespace {
 
-/// Null if the bytes are no point of the curve.
-std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> import_key(ByteView sec1) {
-    const auto context =
-        owned(EVP_PKEY_CTX_new_from_name(nullptr, "EC", nullptr), EVP_PKEY_CTX_free, "verify P-256");
-    require_libcrypto(EVP_PKEY_fromdata_init(context.get()) == 1, "verify P-256");
-    char group[] = "prime256v1";
-    Bytes point(sec1.begin(), sec1.end());
-    OSSL_PARAM parameters[] = {
-        OSSL_PARAM_construct_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, group, 0),
-        OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PUB_KEY, point.data(), point.size()),
-        OSSL_PARAM_construct_end(),
-    };
-    EVP_PKEY* key = nullptr;
-    const bool is_hybrid = point.size() == 65 && point[0] != 4;  // libcrypto would take X9.62's third form.
-    if (!is_hybrid) EVP_PKEY_fromdata(context.get(), &key, EVP_PKEY_PUBLIC_KEY, parameters);
-    return {key, EVP_PKEY_free};
+/// The point at infinity if the bytes are no point.
+AffinePoint point_of(const P256Kernels& kernels, ByteView key) {
+    const U256 x = load_big_endian(&key[1]);
+    if (x >= kPrime) return {};
+    if (key.size() == 33) return key[0] == 2 || key[0] == 3 ? kernels.lift(x, key[0] == 3) : AffinePoint{};
+    const AffinePoint point = kernels.lift(x, (key[64] & 1) != 0);
+    return key[0] == 4 && point.y == load_big_endian(&key[33]) ? point : AffinePoint{};
 }
 
-Bytes as_der(ByteView signature) {
-    const auto pair = owned(ECDSA_SIG_new(), ECDSA_SIG_free);
-    auto r = owned(BN_bin2bn(&signature[0], 32, nullptr), BN_free);
-    auto s = owned(BN_bin2bn(&signature[32], 32, nullptr), BN_free);
-    ECDSA_SIG_set0(pair.get(), r.release(), s.release());  // It fails only for null.
-    Bytes der(72);
-    std::uint8_t* end = der.data();
-    require_libcrypto(i2d_ECDSA_SIG(pair.get(), &end) > 0, "encode a signature");
-    der.resize(static_cast<std::size_t>(end - der.data()));
-    return der;
+Verdict judge(const P256Kernels& kernels, const Item& item) {
+    const U256 r = load_big_endian(&item.signature[0]), s = load_big_endian(&item.signature[32]);
+    if (!is_in_range(r) || !is_in_range(s)) return Verdict::scalar_out_of_range;
+    const AffinePoint key =
+        item.tables != nullptr ? item.tables->point : point_of(kernels, item.key->bytes());
+    if (key.is_infinity()) return Verdict::key_not_on_curve;
+    Reciprocal over_s;
+    invert_all({&s, 1}, {&over_s, 1});
+    const AffinePoint sum =
+        kernels.combine(load_big_endian(item.digest.data()) * over_s, kGenerator, r * over_s, key);
+    return !sum.is_infinity() && (sum.x < kOrder ? sum.x : sum.x - kOrder) == r ? Verdict::valid
+                                                                                : Verdict::mismatch;
 }
-
-class VerifierState final : public Verifier::State {
-public:
-    VerifierState(const PublicKey& key, ByteView signature)
-        : key_(key), signature_(signature.begin(), signature.end()) {}
-
-    void update(ByteView piece) override { hash_.update(piece); }
-
-    Verdict finish() override {
-        ERR_set_mark();  // An invalid signature leaves nothing in the error queue of the caller's thread.
-        const Verdict verdict = judge(hash_.finish());
-        ERR_pop_to_mark();
-        return verdict;
-    }
-
-private:
-    [[nodiscard]] Verdict judge(const Sha256::Digest& digest) const {
-        if (!is_in_range(load_big_endian(&signature_[0])) || !is_in_range(load_big_endian(&signature_[32]))) {
-            return Verdict::scalar_out_of_range;
-        }
-        const auto key = import_key(key_.bytes());
-        if (!key) return Verdict::key_not_on_curve;
-        const auto context =
-            owned(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr), EVP_PKEY_CTX_free, "verify P-256");
-        require_libcrypto(EVP_PKEY_verify_init(context.get()) == 1, "verify P-256");
-        const Bytes der = as_der(signature_);
-        // A sum at infinity counts as an error there, so anything but 1 is a mismatch.
-        const int result =
-            EVP_PKEY_verify(context.get(), der.data(), der.size(), digest.data(), digest.size());
-        return result == 1 ? Verdict::valid : Verdict::mismatch;
-    }
-
-    PublicKey key_;
-    Bytes signature_;
-    Sha256 hash_;
-};
 
 }  // namespace
 
-std::unique_ptr<Verifier::State> make_verifier_state(const PublicKey& key, ByteView signature) {
-    return std::make_unique<VerifierState>(key, signature);
+std::shared_ptr<const KeyTables> prepare(const PublicKey& key) {
+    const AffinePoint point = point_of(active_kernels<P256Kernels>(), key.bytes());
+    return point.is_infinity() ? nullptr : std::make_shared<const KeyTables>(KeyTables{point});
+}
+
+void hash_all(std::span<const ByteView> messages, std::span<Item> items) {
+    for (std::size_t i = 0; i < items.size(); ++i) items[i].digest = Sha256::of(messages[i]);
+}
+
+void verify_all(std::span<const Item> items, std::span<Verdict> verdicts) {
+    const auto& kernels = active_kernels<P256Kernels>();
+    for (std::size_t i = 0; i < items.size(); ++i) verdicts[i] = judge(kernels, items[i]);
+}
+
+VerifierState::VerifierState(const PublicKey& key, ByteView signature) : key_(key) {
+    std::copy_n(signature.begin(), signature_.size(), signature_.begin());
+}
+
+Verdict VerifierState::finish() {
+    const Item item = take_item();
+    Verdict verdict{};
+    verify_all({&item, 1}, {&verdict, 1});
+    return verdict;
 }
 
 }  // namespace edhs::p256

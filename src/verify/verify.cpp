@@ -15,7 +15,7 @@ std::unique_ptr<Verifier::State> make_state(const PublicKey& key, ByteView signa
     switch (key.scheme()) {
         case Scheme::ed25519: return std::make_unique<ed25519::VerifierState>(key, signature, options);
         case Scheme::ed448: return ed448::make_verifier(key, signature, options.domain);
-        case Scheme::p256: return p256::make_verifier_state(key, signature);
+        case Scheme::p256: return std::make_unique<p256::VerifierState>(key, signature);
         default: throw Error(std::string(name(key.scheme())) + " signatures cannot be verified");
     }
 }

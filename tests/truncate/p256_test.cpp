@@ -1,6 +1,7 @@
 #include <openssl/ec.h>
 #include <openssl/obj_mac.h>
 
+#include "backend/p256_kernels.hpp"
 #include "backend/search_kernels.hpp"
 #include "base/hash.hpp"
 #include "base/libcrypto.hpp"
@@ -83,8 +84,8 @@ TEST_CASE("a walk's keys agree with GMP in both fields, for extreme limbs") {
     for_each_backend([&] {
         for (int round = 0; round < 200; ++round) {
             const bool is_p256 = round % 4 != 0;
-            const SearchKernels& kernels = active_kernels<SearchKernels>();
-            const RowWalk walk = is_p256 ? kernels.p256_walk : kernels.ed25519_walk;
+            const RowWalk walk =
+                is_p256 ? active_kernels<P256Kernels>().walk : active_kernels<SearchKernels>().ed25519_walk;
             const mpz_class p = is_p256 ? to_mpz(p256::kPrime) : model::ed25519().p;
             const mpz_class scale = model::power_of_two(!is_p256                            ? 0
                                                         : active_backend() == Backend::ifma ? 260
@@ -127,35 +128,34 @@ TEST_CASE("P-256's sums agree with libcrypto for equal and opposite points, infi
     const std::vector<mpz_class> scalars = {
         0, 1, 2, n - 1, n, n + 2, model::power_of_two(256) - 1, to_mpz(random.uniform<4>())};
     for_each_backend([&] {
-        const SearchKernels& kernels = active_kernels<SearchKernels>();
+        const P256Kernels& kernels = active_kernels<P256Kernels>();
         for (const int k : {0, 1, -1, 2}) {
             for (const mpz_class& a : scalars) {
                 for (const mpz_class& b : scalars) {
-                    const AffinePoint sum = kernels.p256_combine(from_mpz<4>(a), p256::kGenerator,
-                                                                 from_mpz<4>(b), times_generator(k));
+                    const AffinePoint sum =
+                        kernels.combine(from_mpz<4>(a), p256::kGenerator, from_mpz<4>(b), times_generator(k));
                     REQUIRE(same_point(sum, times_generator(a + b * k)));
                 }
             }
             AffinePoint points[8];
-            kernels.p256_progression(times_generator(-4), times_generator(k), 8, points);
+            kernels.progression(times_generator(-4), times_generator(k), 8, points);
             for (int i = 0; i < 8; ++i) REQUIRE(same_point(points[i], times_generator(i * k - 4)));
         }
 
         // x = 0 is a special case for x-only steps. Here it must pass as a centre, an offset and a result.
-        const AffinePoint zero = kernels.p256_lift({}, false);
+        const AffinePoint zero = kernels.lift({}, false);
         REQUIRE_FALSE(zero.is_infinity());
-        AffinePoint offsets[8],
-            centres[3] = {kernels.p256_combine({{1}}, zero, {{2}}, p256::kGenerator), zero};
-        kernels.p256_progression(times_generator(2), p256::kGenerator, 8, offsets);
+        AffinePoint offsets[8], centres[3] = {kernels.combine({{1}}, zero, {{2}}, p256::kGenerator), zero};
+        kernels.progression(times_generator(2), p256::kGenerator, 8, offsets);
         const Word words[8] = {};
         const std::unique_ptr<WalkBuffer> buffer = make_walk_buffer(Filter(words));
-        REQUIRE(kernels.p256_walk({centres, 2, offsets, 8}, *buffer));
+        REQUIRE(kernels.walk({centres, 2, offsets, 8}, *buffer));
         CHECK(buffer->keys[8] == 0);
         const Word zero_plus_4g = buffer->keys[0];
         CHECK(buffer->keys[16 + 2] == zero_plus_4g);
         centres[0] = times_generator(4);
         offsets[2] = zero;
-        REQUIRE(kernels.p256_walk({centres, 1, offsets, 8}, *buffer));
+        REQUIRE(kernels.walk({centres, 1, offsets, 8}, *buffer));
         CHECK(buffer->keys[2] == zero_plus_4g);
     });
 }
@@ -236,7 +236,7 @@ TEST_CASE("untruncate and verify agree on P-256 keys, and on sums at infinity") 
                                                              : Verdict::key_not_on_curve;
         CHECK(verdict({Scheme::p256, ByteView(bytes).first(33)}, c.signature) == compressed);
     }
-    const AffinePoint zero = active_kernels<SearchKernels>().p256_lift({}, false);
+    const AffinePoint zero = active_kernels<P256Kernels>().lift({}, false);
     CHECK(verdict(p256_key(zero), c.signature) == Verdict::mismatch);
     for (const AffinePoint& bad : {AffinePoint{}, AffinePoint{p256::kPrime, zero.y}, AffinePoint{{{1}}, {}},
                                    AffinePoint{{}, zero.y + U256{{2}}}}) {
