@@ -1,27 +1,36 @@
-// An earlier report, to compare a run with.
+// An earlier run, to judge a later one by.
 #pragma once
 
 #include <map>
 #include <optional>
 
 #include "bench/timer.hpp"
-#include "edhs/types.hpp"
 
 namespace edhs::bench {
 
-inline constexpr std::size_t kMaxBaselineBytes = std::size_t{4} << 20;
+class Baseline {
+public:
+    /// A row may be `tolerance` percent slower than it was in `old`.
+    Baseline(const Run& old, double tolerance);
 
-struct Baseline {
-    std::map<std::string, double> nanoseconds;
-    double reference;     ///< The time of `kReferenceRow`.
-    std::string backend;  ///< Empty if the report does not say.
+    [[nodiscard]] bool has(const std::string& row) const { return nanoseconds_.contains(row); }
+    [[nodiscard]] double tolerance() const noexcept { return tolerance_; }
 
     /// By how many percent a row of `run` is slower than it was, with each time taken as a share of its own
     /// run's reference. Nothing if the row is new.
     [[nodiscard]] std::optional<double> change(const Run& run, const Timing& timing) const;
-};
+    [[nodiscard]] bool is_slower(const Run& run, const Timing& timing) const;
 
-/// Reads Google Benchmark's JSON. Of repeated rows the least time counts. Throws `Error` for anything else.
-Baseline parse_baseline(ByteView file);
+    /// Calls `measure` on `rows`, and again on whatever a slow spell could have put on the wrong side of the
+    /// tolerance. Each row, and the reference, counts by its least time.
+    [[nodiscard]] Run settle(const Rows& rows, const std::function<Run(const Rows&)>& measure) const;
+
+private:
+    [[nodiscard]] bool passes_by_the_reference(const Run& run, const Timing& timing) const;
+
+    std::map<std::string, double> nanoseconds_;
+    double reference_;
+    double tolerance_;
+};
 
 }  // namespace edhs::bench

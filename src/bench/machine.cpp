@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "base/cores.hpp"
-#include "base/input_file.hpp"
-#include "base/text.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::bench {
 namespace {

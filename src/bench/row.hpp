@@ -36,8 +36,8 @@ Row reference_row();
 /// In the order of the report.
 Rows all_rows();
 
-/// The rows with a match for `filter`, an extended regular expression, in their names. Throws `Error` if it
-/// is malformed or matches none.
-Rows select_rows(const std::string& filter);
+/// Tells whether a row's name has a match for `filter`, an extended regular expression. Throws `Error` if
+/// that is malformed.
+std::function<bool(const std::string&)> row_filter(const std::string& filter);
 
 }  // namespace edhs::bench

@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "base/text.hpp"
 #include "bench/inputs.hpp"
 #include "bench/row.hpp"
 #include "edhs/error.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::bench {
 
@@ -56,28 +56,26 @@ Row reference_row() {
     return {std::string(kReferenceRow), set_up};
 }
 
-Rows select_rows(const std::string& filter) {
+std::function<bool(const std::string&)> row_filter(const std::string& filter) {
     // POSIX would take \d for the letter.
     std::string pattern = filter;
     for (std::size_t at = 0; (at = pattern.find("\\d", at)) != std::string::npos;)
         pattern.replace(at, 2, "[0-9]");
 
-    regex_t regex;
-    if (const int code = regcomp(&regex, pattern.c_str(), REG_EXTENDED | REG_NOSUB); code != 0) {
+    auto compiled = std::make_unique<regex_t>();
+    if (const int code = regcomp(compiled.get(), pattern.c_str(), REG_EXTENDED | REG_NOSUB); code != 0) {
         std::array<char, 128> cause{};
-        regerror(code, &regex, cause.data(), cause.size());
-        throw Error("the filter " + quoted_text(filter) + " is no regular expression: " + cause.data(),
+        regerror(code, compiled.get(), cause.data(), cause.size());
+        throw Error(ErrorKind::bad_argument,
+                    "the filter " + quoted_text(filter) + " is no regular expression: " + cause.data(),
                     "write it as for grep -E, such as '^verify/' or 'halve|invert'");
     }
-    const std::unique_ptr<regex_t, void (*)(regex_t*)> release(&regex, regfree);
-
-    Rows rows = all_rows();
-    std::erase_if(rows,
-                  [&](const Row& row) { return regexec(&regex, row.name.c_str(), 0, nullptr, 0) != 0; });
-    if (rows.empty()) {
-        throw Error("no row matches the filter " + quoted_text(filter), "`edhs bench --list` names them all");
-    }
-    return rows;
+    const std::shared_ptr<regex_t> regex(compiled.release(), [](regex_t* used) {
+        regfree(used);
+        delete used;
+    });
+    return
+        [regex](const std::string& name) { return regexec(regex.get(), name.c_str(), 0, nullptr, 0) == 0; };
 }
 
 }  // namespace edhs::bench

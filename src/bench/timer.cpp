@@ -1,10 +1,11 @@
-// Noise only ever adds time, and it comes in bursts. So a row's calls are cut into turns of a few
-// milliseconds, a turn counts by its median sample, and a row by its best turn. Rows alternate, so that a
-// slow spell meets them all.
+// The clock is the thread's CPU time, which stands still while other programs run. The noise that is left
+// only ever adds time, and it comes in bursts. So a row's calls are cut into turns of a few milliseconds, a
+// turn counts by its median sample, and a row by its best turn. Rows alternate, so that a slow spell meets
+// them all.
 #include "bench/timer.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 #include <limits>
 #include <numeric>
 
@@ -14,18 +15,26 @@ namespace edhs::bench {
 namespace {
 
 // In nanoseconds.
-constexpr double kSampleTime = 10e3;  // At least, so that reading the clock is under 1% of a sample.
+constexpr double kSampleTime = 200e3;  // At least: reading the clock is a system call, of up to 0.5 µs.
 constexpr double kTurnTime = 4e6;
 constexpr double kRunTime = 35e9;  // Shared among the rows, within the next two bounds. Set-up counts.
 constexpr double kLeastRowTime = 0.15e9;
 constexpr double kMostRowTime = 0.7e9;
+constexpr double kReferenceTime = 0.35e9;  // At least: its noise is in every change.
 constexpr int kRounds = 10;
+
+double cpu_time() {
+    timespec now{};
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now) != 0)
+        throw Error(ErrorKind::internal, "this system does not count a thread's CPU time");
+    return 1e9 * static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec);
+}
 
 template <class Step>
 double time_of(Step step) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = cpu_time();
     step();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return cpu_time() - start;
 }
 
 double median(std::vector<double>& samples) {
@@ -40,7 +49,7 @@ public:
             work_ = row.set_up();
             plan();
         });
-        budget_ = std::max(budget - set_up, kLeastRowTime);
+        budget_ = std::max(budget - set_up, name_ == kReferenceRow ? kReferenceTime : kLeastRowTime);
     }
 
     /// Takes turns until `fraction` of the budget is spent, and at least that fraction of the calls has been
@@ -66,19 +75,21 @@ private:
         const double time = time_of([&] {
             for (std::size_t i = first; i < end; ++i) right &= work_.call(i);
         });
-        if (!right) throw Error(name_ + " gave a wrong result", "this is a fault in edhs; please report it");
+        if (!right) {
+            throw Error(ErrorKind::internal, name_ + " gave a wrong result",
+                        "this is a fault in edhs; please report it");
+        }
         return time / static_cast<double>(end - first);
     }
 
     // Warms up, and sizes samples and turns from the cost that it sees.
     void plan() {
-        std::vector<double> samples;
-        for (double spent = 0;
-             spent < kTurnTime && samples.size() < std::min<std::size_t>(work_.calls, 64);) {
-            samples.push_back(sample(samples.size(), samples.size() + 1));
-            spent += samples.back();
+        double cost = sample(0, 1);
+        for (std::size_t count = 2; count <= work_.calls && cost * static_cast<double>(count) < kTurnTime;) {
+            cost = sample(0, count);
+            count *= 2;
         }
-        const double cost = std::max(median(samples), 1.0);
+        cost = std::max(cost, 1.0);
         calls_per_sample_ = static_cast<std::size_t>(kSampleTime / cost) + 1;
         const auto turns = static_cast<std::size_t>(cost * static_cast<double>(work_.calls) / kTurnTime);
         best_.assign(std::clamp<std::size_t>(turns, 1, work_.calls), std::numeric_limits<double>::infinity());
@@ -108,7 +119,7 @@ private:
 
 }  // namespace
 
-Run measure(const Rows& rows, const std::function<void(std::string_view, double)>& progress) {
+Run measure(const Rows& rows, const ProgressReport& progress) {
     const auto count = static_cast<double>(rows.size());
     std::vector<RowTimer> timers;
     for (const Row& row : rows) {
@@ -118,7 +129,7 @@ Run measure(const Rows& rows, const std::function<void(std::string_view, double)
     const auto is_reference = [](const Row& row) { return row.name == kReferenceRow; };
     const auto reference =
         static_cast<std::size_t>(std::find_if(rows.begin(), rows.end(), is_reference) - rows.begin());
-    if (reference == rows.size()) timers.emplace_back(reference_row(), kLeastRowTime);
+    if (reference == rows.size()) timers.emplace_back(reference_row(), kReferenceTime);
 
     for (int round = 0; round < kRounds; ++round) {
         for (std::size_t i = 0; i < timers.size(); ++i) {

@@ -42,6 +42,25 @@ def test_a_slower_row_exits_1_however_the_old_report_was_saved(sh):
     assert r"the back end 'other\x1b[2J'" in result.err
 
 
+def test_two_saved_reports_are_compared_without_timing(sh):
+    Path("old.json").write_text(report({REFERENCE: 100, "a": 10, "b": 10, "gone": 1}, backend="avx2"))
+    times = {REFERENCE: 200, "a": 20, "b": 30, "added\x1b[2J": 1}
+    Path("new.json").write_text(report(times, backend="ifma", cpu="Elsewhere"))
+
+    table = sh("edhs bench --compare old.json new.json", status=1)
+    assert "on Elsewhere, back end ifma; libsodium verifies in 200 ns" in table.out
+    rows = {line.split()[0]: line.split()[4:] for line in table.out.splitlines()[4:]}
+    assert rows == {"a": ["+0.0%"], "b": ["+50.0%", "SLOWER"], r"added\x1b[2J": ["new"]}
+    assert "b is 50.0% slower" in table.err
+    assert "the row 'gone'" in table.err
+    assert "the back end 'avx2'" in table.err
+
+    sh("edhs bench --compare old.json new.json --tolerance 50")
+    document = json.loads(sh("edhs bench --compare old.json - --filter '^a$' --json <new.json").out)
+    assert document["context"] == {"backend": "ifma", "cpu": "Elsewhere", "libsodium_time": 200}
+    assert [(row["real_time"], row["change_percent"]) for row in document["benchmarks"]] == [(20, 0)]
+
+
 def test_list_and_filter(sh):
     names = sh("edhs bench --list").out.split()
     halvings = ["auto", "heea", "lagrange", "division", "hgcd"]
@@ -72,6 +91,9 @@ def test_halving_statistics_are_near_the_papers(sh):
         ("--compare old.json --tolerance 1.2.3", "not a percentage"),
         ("--compare missing.json", "missing.json"),
         ("--compare /dev/zero", "limit"),
+        ("new.json", "add --compare"),
+        ("--compare - -", "both reports are stdin"),
+        ("--compare old.json new.json third.json", "third.json"),
         ("--list --json", "times nothing"),
         ("--halving-stats 5 --filter heea", "no other option"),
     ],
