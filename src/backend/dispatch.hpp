@@ -1,28 +1,34 @@
-// The choice between instruction sets, made once for a whole operation.
+// The choice between back ends, made once for a whole operation.
 //
-// Each *_kernels.cpp in this folder is compiled once for every instruction set. It defines one table of
-// function pointers, as the static member of its `Kernels` struct that is named after the set:
+// Each *_kernels.cpp is compiled once for every back end. It defines one table of function pointers, as the
+// static member of its `Kernels` struct that is named after the back end:
 //
+//     struct VerifyKernels { ...; static const VerifyKernels EDHS_EACH_BACKEND; };
 //     constinit const VerifyKernels VerifyKernels::EDHS_ISA = {...};
 //
 // Such a file must not leave behind a copy of a function that other files share, such as a member of
 // std::vector<int>, since the linker might pick that copy for all. tests/backend/symbols.sh checks it.
 #pragma once
 
+#include "backend/backends.hpp"
 #include "edhs/backend.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EDHS_NAME_AND_COMMA(name, features) name,
+/// The names of all back ends, as a list of declarators. The last one only follows the last comma.
+#define EDHS_EACH_BACKEND EDHS_BACKENDS(EDHS_NAME_AND_COMMA) never_defined
 
 namespace edhs {
 
 template <class Kernels>
 const Kernels& active_kernels() {
-    switch (active_backend()) {
-#ifdef __x86_64__
-        case Backend::ifma: return Kernels::ifma;
-        case Backend::avx2: return Kernels::avx2;
-        case Backend::adx: return Kernels::adx;
-#endif
-        default: return Kernels::portable;
-    }
+    const Backend active = active_backend();
+#define EDHS_RETURN_IF_ACTIVE(name, features) \
+    if (active == Backend::name) return Kernels::name;
+    EDHS_BACKENDS(EDHS_RETURN_IF_ACTIVE)
+#undef EDHS_RETURN_IF_ACTIVE
+    __builtin_unreachable();  // Only a back end of this build can be made active.
 }
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace edhs

@@ -25,7 +25,7 @@ struct Kernels {
     /// Independent sums, with one result for each.
     void (*short_sums)(std::span<const ShortSum> sums, Extended* results);
 
-    static const Kernels portable, adx, avx2, ifma;
+    static const Kernels EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs::ed25519

@@ -1,7 +1,7 @@
 #include "backend/ed448_kernels.hpp"
 
+#include "backend/isa.hpp"
 #include "curve/ed448_decode.hpp"
-#include "curve/ed448_groups.hpp"
 #include "curve/straus.hpp"
 #include "tables/tables.hpp"
 

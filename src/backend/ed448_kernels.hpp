@@ -16,7 +16,7 @@ struct Kernels {
     /// Whether base_scalar·φ(B) and the terms sum to the identity.
     bool (*sums_to_identity)(const UInt<7>& base_scalar, const Term (&terms)[2]);
 
-    static const Kernels portable, adx, avx2, ifma;
+    static const Kernels EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs::ed448

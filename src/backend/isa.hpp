@@ -1,49 +1,22 @@
-// The representations that the instruction set being compiled for works best with. For *_kernels.cpp only.
+// The representations of the back end that is being compiled, from its header in isa/. For *_kernels.cpp
+// only. Each of those headers names:
 //
-//   NarrowField   one element
+//   NarrowField   one element modulo 2^255 − 19
 //   WideField     as many elements as a vector holds
-//   PairField     for two independent chains of work, in kPairChains values
-//   PointGroup    the fastest way to work on one point
+//   PairField     the quickest for two independent chains of work
+//   PointGroup    the quickest way to work on one Ed25519 point
+//   Group448      the same for Ed448
 #pragma once
 
-#include "curve/serial_group.hpp"
-
-#if EDHS_ISA_LEVEL == 0
-#include "field/portable.hpp"
-#else
-#include "field/adx.hpp"
-#endif
-#if EDHS_ISA_LEVEL >= 2
-#include "curve/parallel_group.hpp"
-#endif
-#if EDHS_ISA_LEVEL == 2
-#include "field/avx2_paired.hpp"
-#elif EDHS_ISA_LEVEL == 3
-#include "field/ifma.hpp"
-#endif
+#define EDHS_QUOTED(text) #text
+#define EDHS_EXPANDED_AND_QUOTED(text) EDHS_QUOTED(text)
+// clang-format off
+#include EDHS_EXPANDED_AND_QUOTED(backend/isa/EDHS_ISA.hpp)
+// clang-format on
 
 namespace edhs::inline EDHS_ISA {
 
-#if EDHS_ISA_LEVEL == 0
-using NarrowField = Portable51;
-#else
-using NarrowField = Adx64;
-#endif
-
-#if EDHS_ISA_LEVEL <= 1
-using WideField = NarrowField;
-using PairField = NarrowField;
-using PointGroup = SerialGroup<NarrowField>;
-#elif EDHS_ISA_LEVEL == 2
-using WideField = Avx2x4;
-using PairField = NarrowField;
-using PointGroup = ParallelGroup<Avx2Paired>;
-#else
-using WideField = Ifmax8;
-using PairField = Ifmax4;
-using PointGroup = ParallelGroup<Ifmax4>;
-#endif
-
+/// How many values of PairField hold two elements.
 inline constexpr unsigned kPairChains = PairField::kLanes == 1 ? 2 : 1;
 
 }  // namespace edhs::inline EDHS_ISA

@@ -14,7 +14,7 @@ struct P256Kernels {
                         AffinePoint* out);
     RowWalk walk;
 
-    static const P256Kernels portable, adx, avx2, ifma;
+    static const P256Kernels EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs

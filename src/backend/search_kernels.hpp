@@ -15,7 +15,7 @@ struct SearchKernels {
     bool (*ed25519_walk_x_only)(const AffinePoint* first, const U256& stride_x, std::size_t count,
                                 WalkBuffer& buffer);
 
-    static const SearchKernels portable, adx, avx2, ifma;
+    static const SearchKernels EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs

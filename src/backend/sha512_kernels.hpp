@@ -14,7 +14,7 @@ struct Sha512Kernels {
     /// another. A digest comes as the little-endian number that its bytes spell.
     void (*hash)(const std::uint8_t* inputs, std::size_t blocks, UInt<8>* digests);
 
-    static const Sha512Kernels portable, adx, avx2, ifma;
+    static const Sha512Kernels EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs

@@ -11,7 +11,7 @@ namespace edhs::bench {
 struct BosCosterKernels {
     ed25519::Extended (*sum)(std::span<const ed25519::Term> terms, const U256& base_scalar);
 
-    static const BosCosterKernels portable, adx, avx2, ifma;
+    static const BosCosterKernels EDHS_EACH_BACKEND;
 };
 
 /// An ed25519::Summation.

@@ -9,7 +9,7 @@ namespace edhs::bench {
 struct FermatKernels {
     U256 (*invert)(const U256& x);
 
-    static const FermatKernels portable, adx, avx2, ifma;
+    static const FermatKernels EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs::bench

@@ -3,13 +3,9 @@
 #pragma once
 
 #include "curve/ed448_points.hpp"
+#include "curve/parallel_group.hpp"
 #include "curve/serial_group.hpp"
 #include "field/radix448.hpp"
-
-#if EDHS_ISA_LEVEL >= 2
-#include "curve/parallel_group.hpp"
-#include "field/avx2_448.hpp"
-#endif
 
 namespace edhs::inline EDHS_ISA {
 
@@ -18,12 +14,13 @@ EDHS_INLINE bool is_identity448(const Packed448<1>& x, const Packed448<1>& y, co
     return x == Packed448<1>{} && y == z && z != x;
 }
 
-#if EDHS_ISA_LEVEL < 2
-
-struct Group448 : SerialGroup<Portable448> {
-    using Field = Portable448;
+template <class R>
+struct SerialGroup448 : SerialGroup<R> {
+    using Field = R;
     using Affine = ed448::Addend;
-    using SerialGroup::add;
+    using SerialGroup<R>::add;
+    using typename SerialGroup<R>::Cached;
+    using typename SerialGroup<R>::Point;
 
     static Point identity() {
         const Fe<Field> zero{}, one = small448<Field, 1>();
@@ -45,12 +42,13 @@ struct Group448 : SerialGroup<Portable448> {
     }
 };
 
-#else
-
-struct Group448 : ParallelGroup<Avx2x448> {
-    using Field = Avx2x448;
+template <class R>
+struct ParallelGroup448 : ParallelGroup<R> {
+    using Field = R;
     using Affine = ed448::Addend;
-    using ParallelGroup::add;
+    using ParallelGroup<R>::add;
+    using typename ParallelGroup<R>::Cached;
+    using typename ParallelGroup<R>::Point;
 
     static Point identity() { return {small448<Field, 0, 1, 0, 1>()}; }
 
@@ -60,14 +58,12 @@ struct Group448 : ParallelGroup<Avx2x448> {
     }
 
     static Cached cached(const Point& p) {
-        return {difference_and_sum(p) * small448<Field, 1, 1, ed448::kTwistedTwoD, 2>()};
+        return {ParallelGroup<R>::difference_and_sum(p) * small448<Field, 1, 1, ed448::kTwistedTwoD, 2>()};
     }
 
     static void add(Point& p, const Affine& q, bool negative = false) {
         add(p, Cached{unpack448<Field>(q)}, negative);
     }
 };
-
-#endif
 
 }  // namespace edhs::inline EDHS_ISA

@@ -4,8 +4,6 @@
 // addition is two vector multiplications and a doubling is a squaring and a multiplication.
 #pragma once
 
-#include <immintrin.h>
-
 #include "curve/ed25519_constants.hpp"
 #include "curve/ed25519_points.hpp"
 #include "field/lanes.hpp"
@@ -54,13 +52,11 @@ struct ParallelGroup {
 
     EDHS_NOINLINE static void add(Point& p, const Affine& q, bool negative = false) {
         // No branch on the sign, which could not be predicted. Z is 1, so the last lane becomes 2.
-        const __m256i order = _mm256_set_epi64x(2, 0, 2, 0) ^ _mm256_set1_epi64x(negative ? 2 : 0);
+        const unsigned flip = negative ? 1U : 0U;
         Words4 rows[4];
         EDHS_UNROLL
         for (unsigned i = 0; i < 4; ++i) {
-            const __m256d row = _mm256_loadu_pd(reinterpret_cast<const double*>(q.rows[i]));
-            rows[i] =
-                R::template blend<8>(Words4(_mm256_permutevar_pd(row, order)), Words4{} + (i == 0 ? 2 : 0));
+            rows[i] = Words4{q.rows[i][flip], q.rows[i][1 - flip], q.rows[i][2 + flip], i == 0 ? 2U : 0U};
         }
         add(p, bounded<R, 1>(R::from_rows(rows)));
     }

@@ -4,6 +4,7 @@
 
 #include "verify/batch_claims.hpp"
 #include "verify/batch_hashing.hpp"
+#include "verify/batch_state.hpp"
 #include "verify/ed25519_state.hpp"
 
 namespace edhs {
@@ -37,6 +38,24 @@ std::vector<Verdict> verify_batch(std::span<const BatchEntry> entries, const Bat
     placed.claims = ed25519::make_claims(entries, placed.places);
     placed.verify_into(verdicts, options);
     return verdicts;
+}
+
+std::vector<Verdict> verify_prepared_batch(std::span<const PreparedEntry> entries, Policy policy) {
+    std::vector<Verdict> verdicts;
+    verdicts.reserve(entries.size());
+    for (const auto& [key, signature, message, domain] : entries) {
+        verdicts.push_back(key->verify(signature, message, {domain, policy}));
+    }
+    return verdicts;
+}
+
+BatchVerifier::BatchVerifier(const BatchOptions& options, std::size_t) : state_(new State{options}) {}
+BatchVerifier::BatchVerifier(BatchVerifier&&) noexcept = default;
+BatchVerifier& BatchVerifier::operator=(BatchVerifier&&) noexcept = default;
+BatchVerifier::~BatchVerifier() = default;
+
+std::vector<Verdict> BatchVerifier::verify(std::span<const BatchEntry> entries) {
+    return verify_batch(entries, state_->options);
 }
 
 std::vector<Verdict> finish_batch(std::span<Verifier> verifiers, BatchMethod method) {

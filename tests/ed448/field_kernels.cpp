@@ -1,6 +1,6 @@
 #include "field_kernels.hpp"
 
-#include "curve/ed448_groups.hpp"
+#include "backend/isa.hpp"
 
 namespace edhs::test {
 namespace {

@@ -24,7 +24,7 @@ struct Field448 {
     /// Packs and unpacks again.
     Words (*canonical)(const Words& a);
 
-    static const Field448 portable, adx, avx2, ifma;
+    static const Field448 EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs::test

@@ -68,13 +68,13 @@ constexpr FieldProbe probe(const char* name) {
 }
 
 // The magnitudes are the largest that are multiplied without a carry, and ones near the largest of all.
-#if EDHS_ISA_LEVEL == 0
+#ifndef __ADX__
 static_assert(Portable51::can_multiply(9, 9) && !Portable51::can_multiply(10, 10));
 constexpr FieldProbe kProbes[] = {probe<Portable51, 9, 9>("5x51"), probe<Portable51, 1, 83>("5x51, lopsided"),
                                   probe<Portable51, 2000, 2000>("5x51, carried")};
-#elif EDHS_ISA_LEVEL == 1
+#elif !defined(__AVX2__)
 constexpr FieldProbe kProbes[] = {probe<Adx64, 1, 1>("4x64")};
-#elif EDHS_ISA_LEVEL == 2
+#elif !defined(__AVX512IFMA__)
 static_assert(Avx2x4::can_multiply(10, 3) && !Avx2x4::can_multiply(11, 3) && !Avx2x4::can_multiply(1, 4));
 constexpr FieldProbe kProbes[] = {
     probe<Avx2x4, 3, 10>("10x25.5"), probe<Avx2x4, 2000, 2000>("10x25.5, carried"),

@@ -26,7 +26,7 @@ struct FieldProbe {
 struct FieldProbes {
     std::span<const FieldProbe> probes;
 
-    static const FieldProbes portable, adx, avx2, ifma;
+    static const FieldProbes EDHS_EACH_BACKEND;
 };
 
 }  // namespace edhs::test

@@ -1,0 +1,16 @@
+// x86-64 with BMI2 and ADX, and no vectors.
+#pragma once
+
+#include "curve/ed448_groups.hpp"
+#include "curve/serial_group.hpp"
+#include "field/adx.hpp"
+
+namespace edhs::inline EDHS_ISA {
+
+using NarrowField = Adx64;
+using WideField = Adx64;
+using PairField = Adx64;
+using PointGroup = SerialGroup<Adx64>;
+using Group448 = SerialGroup448<Portable448>;
+
+}  // namespace edhs::inline EDHS_ISA

@@ -1,0 +1,19 @@
+// x86-64 with AVX2, BMI2 and ADX.
+#pragma once
+
+#include "curve/ed448_groups.hpp"
+#include "curve/parallel_group.hpp"
+#include "curve/serial_group.hpp"
+#include "field/adx.hpp"
+#include "field/avx2_448.hpp"
+#include "field/avx2_paired.hpp"
+
+namespace edhs::inline EDHS_ISA {
+
+using NarrowField = Adx64;
+using WideField = Avx2x4;
+using PairField = Adx64;
+using PointGroup = ParallelGroup<Avx2Paired>;
+using Group448 = ParallelGroup448<Avx2x448>;
+
+}  // namespace edhs::inline EDHS_ISA

@@ -1,0 +1,19 @@
+// x86-64 with AVX-512 IFMA, and all that avx2.hpp needs.
+#pragma once
+
+#include "curve/ed448_groups.hpp"
+#include "curve/parallel_group.hpp"
+#include "curve/serial_group.hpp"
+#include "field/adx.hpp"
+#include "field/avx2_448.hpp"
+#include "field/ifma.hpp"
+
+namespace edhs::inline EDHS_ISA {
+
+using NarrowField = Adx64;
+using WideField = Ifmax8;
+using PairField = Ifmax4;
+using PointGroup = ParallelGroup<Ifmax4>;
+using Group448 = ParallelGroup448<Avx2x448>;
+
+}  // namespace edhs::inline EDHS_ISA

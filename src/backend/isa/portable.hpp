@@ -1,0 +1,16 @@
+// Any little-endian CPU.
+#pragma once
+
+#include "curve/ed448_groups.hpp"
+#include "curve/serial_group.hpp"
+#include "field/portable.hpp"
+
+namespace edhs::inline EDHS_ISA {
+
+using NarrowField = Portable51;
+using WideField = Portable51;
+using PairField = Portable51;
+using PointGroup = SerialGroup<Portable51>;
+using Group448 = SerialGroup448<Portable448>;
+
+}  // namespace edhs::inline EDHS_ISA
