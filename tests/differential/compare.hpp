@@ -3,8 +3,8 @@
 
 #include <cstdio>
 
-#include "edhs/backend.hpp"
 #include "support/edge_cases.hpp"
+#include "support/supported_backends.hpp"
 
 namespace edhs::test {
 
@@ -37,12 +37,6 @@ inline void compare_batch(std::span<const Signed> inputs, const BatchOptions& op
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         require_agreement(verdicts[i] == expected[i], "the batch", inputs[i], options.policy);
     }
-}
-
-inline std::vector<Backend> supported_backends() {
-    std::vector<Backend> backends{Backend::portable, Backend::adx, Backend::avx2, Backend::ifma};
-    std::erase_if(backends, [](Backend backend) { return !is_supported(backend); });
-    return backends;
 }
 
 }  // namespace edhs::test

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "edhs/backend.hpp"
 #include "support/catch.hpp"
+#include "support/supported_backends.hpp"
 
 namespace edhs::test {
 
@@ -9,8 +9,7 @@ namespace edhs::test {
 template <class Body>
 void for_each_backend(Body&& body) {
     const Backend before = active_backend();
-    for (const Backend backend : {Backend::portable, Backend::adx, Backend::avx2, Backend::ifma}) {
-        if (!is_supported(backend)) continue;
+    for (const Backend backend : supported_backends()) {
         INFO("back end " << name(backend));
         use_backend(backend);
         body();
