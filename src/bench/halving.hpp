@@ -1,5 +1,5 @@
 // The halving algorithms of "Accelerating EdDSA Signature Verification with Faster Scalar Size Halving"
-// (ElSheikh, Keskinkurt Paksoy, Cenk and Hasan), to compare with scalar/halve.hpp. See docs/halving.md.
+// (ElSheikh, Keskinkurt Paksoy, Cenk and Hasan), to compare with scalar/halve.hpp. See docs/papers.md.
 //
 // Each takes h < ℓ and gives tau·h ≡ ±rho modulo ℓ: Ed25519's order for N = 4 words, and Ed448's for N = 7.
 #pragma once
