@@ -33,9 +33,10 @@ private:
 
 /// A signature of `signature_size(key.scheme())` bytes. Throws `Error` for a domain that the scheme lacks.
 ///
-/// Ed25519, unless prehashed, reads a long stream twice and throws if it has changed; one that cannot rewind
-/// is first copied to an unlinked file in TMPDIR. Ed448 holds the message in memory, up to 256 MiB, and needs
-/// OpenSSL 3.2 for a context or a prehash. P-256 is ECDSA with SHA-256 and a random nonce.
+/// Ed25519, unless prehashed, reads the message twice and throws if it has changed; a long stream that cannot
+/// rewind is first copied to an unlinked file in TMPDIR. Ed448 holds the message in memory, up to 256 MiB,
+/// and needs OpenSSL 3.2 for a context or a prehash. P-256 is ECDSA with SHA-256, a random nonce and the low
+/// s.
 [[nodiscard]] Bytes sign(const SecretKey& key, Message message, const Domain& domain = {});
 
 }  // namespace edhs

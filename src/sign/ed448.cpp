@@ -3,6 +3,7 @@
 #include "base/libcrypto.hpp"
 #include "sign/declassify.hpp"
 #include "sign/schemes.hpp"
+#include "sign/wiped.hpp"
 
 namespace edhs {
 namespace {
@@ -19,7 +20,8 @@ Bytes whole_message(Message message) {
     Bytes bytes;
     message.feed([&](ByteView piece) {
         if (piece.size() > kLongestEd448Message - bytes.size()) {
-            throw Error("the message is too long: the limit for signing with Ed448 is 256 MiB",
+            throw Error(ErrorKind::limit,
+                        "the message is too long: the limit for signing with Ed448 is 256 MiB",
                         "use an Ed25519 key, or sign a list of checksums");
         }
         bytes.insert(bytes.end(), piece.begin(), piece.end());
@@ -30,6 +32,7 @@ Bytes whole_message(Message message) {
 }  // namespace
 
 PublicKey derive_ed448(ByteView seed) {
+    const StackWiper wiper;
     std::array<std::uint8_t, 57> bytes;
     std::size_t size = bytes.size();
     require_libcrypto(EVP_PKEY_get_raw_public_key(ed448_key(seed).get(), bytes.data(), &size) == 1,
@@ -41,7 +44,8 @@ Bytes sign_ed448(const SecretKey& key, Message message, const Domain& domain) {
     // Older versions ignore these parameters, and would sign as if there were none.
     const bool plain = domain.variant != Variant::ph && domain.context.empty();
     if (!plain && OpenSSL_version_num() < 0x30200000) {
-        throw Error(std::string("the installed libcrypto, ") + OpenSSL_version(OPENSSL_VERSION_STRING) +
+        throw Error(ErrorKind::unsupported,
+                    std::string("the installed libcrypto, ") + OpenSSL_version(OPENSSL_VERSION_STRING) +
                         ", cannot sign Ed448 with a context or a prehash",
                     "that needs OpenSSL 3.2 or later; edhs verifies such signatures with any version");
     }
@@ -53,6 +57,7 @@ Bytes sign_ed448(const SecretKey& key, Message message, const Domain& domain) {
         OSSL_PARAM_construct_end()};
 
     const Bytes bytes = whole_message(message);
+    const StackWiper wiper;
     const auto secret = ed448_key(key.seed());
     const auto signer = owned(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     Bytes signature(signature_size(Scheme::ed448));

@@ -2,15 +2,23 @@
 #include <openssl/ec.h>
 #include <openssl/evp.h>
 
+#include <algorithm>
+
 #include "base/hash.hpp"
 #include "base/libcrypto.hpp"
 #include "sign/declassify.hpp"
 #include "sign/schemes.hpp"
+#include "sign/wiped.hpp"
 
 namespace edhs {
 namespace {
 
-auto p256_group() { return owned(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free); }
+const EC_GROUP* p256_group() {
+    // Kept for the life of the process, since another thread may still sign while it ends.
+    static const EC_GROUP* const group =
+        owned(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free).release();
+    return group;
+}
 
 auto secret_number() {
     auto number = owned(BN_secure_new(), BN_clear_free);
@@ -38,7 +46,8 @@ void check_p256_scalar(const EC_GROUP* group, ByteView seed) {
 }
 
 auto p256_key(ByteView seed) {
-    Secret little_endian(seed.rbegin(), seed.rend());
+    Wiped<32> little_endian;
+    std::ranges::reverse_copy(seed, little_endian.begin());
     char curve[] = SN_X9_62_prime256v1;
     OSSL_PARAM parameters[] = {
         OSSL_PARAM_construct_utf8_string(OSSL_PKEY_PARAM_GROUP_NAME, curve, 0),
@@ -55,10 +64,10 @@ auto p256_key(ByteView seed) {
 }  // namespace
 
 Secret generate_p256() {
-    const auto group = p256_group();
+    const EC_GROUP* group = p256_group();
     const auto scalar = secret_number();
     do {
-        require_libcrypto(BN_priv_rand_range(scalar.get(), EC_GROUP_get0_order(group.get())) == 1,
+        require_libcrypto(BN_priv_rand_range(scalar.get(), EC_GROUP_get0_order(group)) == 1,
                           "generate a P-256 key");
     } while (BN_is_zero(scalar.get()) != 0);
     Secret seed(32);
@@ -67,18 +76,20 @@ Secret generate_p256() {
 }
 
 PublicKey derive_p256(ByteView seed) {
-    const auto group = p256_group();
+    const StackWiper wiper;
+    const EC_GROUP* group = p256_group();
     const auto scalar = secret_number();
     require_libcrypto(BN_bin2bn(seed.data(), 32, scalar.get()) != nullptr, "load a P-256 key");
-    check_p256_scalar(group.get(), seed);
-    const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
-    require_libcrypto(EC_POINT_mul(group.get(), point.get(), scalar.get(), nullptr, nullptr, nullptr) == 1,
+    check_p256_scalar(group, seed);
+    const auto point = owned(EC_POINT_new(group), EC_POINT_free);
+    require_libcrypto(EC_POINT_mul(group, point.get(), scalar.get(), nullptr, nullptr, nullptr) == 1,
                       "derive a P-256 key");
-    return encode_p256_point(group.get(), point.get());
+    return encode_p256_point(group, point.get());
 }
 
 Bytes sign_p256(const SecretKey& key, Message message) {
     const Sha256::Digest digest = Sha256::of(message);
+    const StackWiper wiper;
     const auto secret = p256_key(key.seed());
     const auto signer = owned(EVP_PKEY_CTX_new(secret.get(), nullptr), EVP_PKEY_CTX_free);
     std::array<std::uint8_t, 72> der;
@@ -92,18 +103,24 @@ Bytes sign_p256(const SecretKey& key, Message message) {
         owned(d2i_ECDSA_SIG(nullptr, &start, static_cast<long>(declassified(size))), ECDSA_SIG_free);
     Bytes signature(64);
     BN_bn2binpad(ECDSA_SIG_get0_r(pair.get()), signature.data(), 32);
-    BN_bn2binpad(ECDSA_SIG_get0_s(pair.get()), signature.data() + 32, 32);
+    // Both s and n − s verify, and some verifiers take only the lower.
+    const BIGNUM* s = ECDSA_SIG_get0_s(pair.get());
+    const auto negated = owned(BN_new(), BN_free);
+    require_libcrypto(BN_sub(negated.get(), EC_GROUP_get0_order(p256_group()), s) == 1, "sign with P-256");
+    BN_bn2binpad(BN_cmp(s, negated.get()) < 0 ? s : negated.get(), signature.data() + 32, 32);
     return signature;
 }
 
 PublicKey uncompressed(const PublicKey& key) {
     const ByteView bytes = key.bytes();
     if (key.scheme() != Scheme::p256 || bytes.size() == 65) return key;
-    const auto group = p256_group();
-    const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
-    require_libcrypto(EC_POINT_oct2point(group.get(), point.get(), bytes.data(), bytes.size(), nullptr) == 1,
-                      "decode the P-256 key");
-    return encode_p256_point(group.get(), point.get());
+    const EC_GROUP* group = p256_group();
+    const auto point = owned(EC_POINT_new(group), EC_POINT_free);
+    if (EC_POINT_oct2point(group, point.get(), bytes.data(), bytes.size(), nullptr) != 1) {
+        ERR_clear_error();
+        throw Error("the P-256 key is not a curve point");
+    }
+    return encode_p256_point(group, point.get());
 }
 
 }  // namespace edhs

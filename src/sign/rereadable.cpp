@@ -5,8 +5,6 @@
 
 #include <cstdlib>
 
-#include "base/output_file.hpp"
-
 namespace edhs {
 namespace {
 
@@ -20,7 +18,7 @@ int open_unlinked(const std::string& folder) {
     std::string path = folder + "/edhs-XXXXXX";
     const int descriptor = mkostemp(path.data(), O_CLOEXEC);
     if (descriptor < 0) {
-        throw system_failure("create a temporary file in", folder,
+        throw system_failure(ErrorKind::write, "create a temporary file in", folder,
                              "set TMPDIR to a folder with room for the message");
     }
     unlink(path.c_str());
@@ -56,7 +54,7 @@ void Rereadable::spool(Source& rest) {
 
 Message Rereadable::from_start() {
     if (message_.source() != nullptr && !message_.source()->rewind()) {
-        throw Error("the message cannot be read a second time");
+        throw Error(ErrorKind::read, "the message cannot be read a second time");
     }
     return message_;
 }

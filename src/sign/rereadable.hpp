@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "base/input_file.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs {
 

@@ -29,7 +29,7 @@ SecretKey SecretKey::generate(Scheme scheme) {
 }
 
 Bytes sign(const SecretKey& key, Message message, const Domain& domain) {
-    if (key.seed().empty()) throw Error("the secret key was moved from");
+    if (key.seed().empty()) throw Error(ErrorKind::bad_argument, "the secret key was moved from");
     check_domain(key.scheme(), domain);
     if (key.scheme() == Scheme::ed25519) return sign_ed25519(key, message, domain);
     return key.scheme() == Scheme::ed448 ? sign_ed448(key, message, domain) : sign_p256(key, message);
