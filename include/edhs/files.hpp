@@ -1,6 +1,7 @@
 // Reading files and pipes, and writing files so that nothing is lost. The path "-" is stdin or stdout.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,12 +61,19 @@ void write_all(int descriptor, ByteView bytes, std::string_view name);
 void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs);
 
 struct OutputOptions {
-    bool replace = true;  ///< Otherwise a file that exists is an error.
-    bool secret = false;  ///< Only its owner may read it.
+    bool replace =
+        true;  ///< Otherwise a file that exists is an error, and for a secret so is a dangling link.
+    bool secret = false;       ///< Only its owner may read it.
+    bool follow_links = true;  ///< Otherwise a symbolic link, device or pipe counts as a file that exists.
+    bool durable = true;       ///< Its content reaches the disk before it gets its name.
 };
 
 /// A file that appears whole at `commit`, or not at all, even if the process is killed: until then it has no
-/// name, where the system allows that. Stdout, open descriptors, devices and pipes are written directly.
+/// name, where the system allows that. It takes over the mode and owner of a file that it replaces. Stdout,
+/// open descriptors, devices and pipes are written directly.
+///
+/// While a secret has a temporary name, the calling thread's signals wait; so one thread must do all the
+/// work.
 class OutputFile {
 public:
     explicit OutputFile(const std::string& path, OutputOptions options = {});
@@ -76,14 +84,24 @@ public:
     void write(ByteView bytes);
     void commit();
 
+    /// Commits both halves of a key pair or neither. Processes that name one `marker_path` take turns, and
+    /// the marker stays if SIGKILL or a crash comes between the two.
+    static void commit_pair(OutputFile& open_half, OutputFile& secret_half, const std::string& marker_path);
+    [[nodiscard]] static bool pair_is_unfinished(const std::string& marker_path);
+
 private:
+    class SignalHold;
+
     void open_staged(unsigned mode);
+    void flush();
+    void give_name();
 
     std::string name_;       // As the user gave it.
     std::string target_;     // With symbolic links resolved; empty when written directly.
     std::string temporary_;  // The staged file's name, while it has one.
-    bool replace_;
+    OutputOptions options_;
     int descriptor_ = -1;
+    std::unique_ptr<SignalHold> hold_;
 };
 
 /// Opens, writes and commits.

@@ -25,10 +25,17 @@ enum class KeyFormat : std::uint8_t {
 
 enum class KeyType : std::uint8_t { secret_key, public_key };
 
+inline constexpr std::string_view kKeyFormatNames[] = {
+    "pem", "der", "hex", "base64", "raw", "openssh", "minisign", "signify", "jwk", "base58", "solana"};
 std::string_view name(KeyFormat format) noexcept;
 
 /// The number by which minisign and signify tell keys apart.
 using KeyId = std::array<std::uint8_t, 8>;
+/// As minisign shows it.
+std::string id_text(const KeyId& id);
+
+/// As `ssh-keygen -l` shows it. Throws `Error` for a compressed P-256 key that is no curve point.
+std::string fingerprint(const PublicKey& key);
 
 /// What a key file holds.
 struct KeyFile {
@@ -38,6 +45,7 @@ struct KeyFile {
     bool encrypted = false;
     std::optional<KeyId> id{};  ///< Where a format needs one and there is none, it is derived from the key.
     std::string comment{};      ///< An OpenSSH key's.
+    std::string kid{};          ///< A JWK's.
 };
 
 struct KeyReadOptions {
@@ -53,7 +61,7 @@ struct KeyReadOptions {
 inline constexpr std::size_t kKeyTextLimit = 65536;
 
 // The readers take text however it was saved. They throw `Error` for anything but one key of the type asked
-// for, and never quote their input.
+// for, and never quote what may be secret.
 
 [[nodiscard]] KeyFile parse_public_key(ByteView text, const KeyReadOptions& options = {});
 
@@ -67,6 +75,9 @@ inline constexpr std::size_t kKeyTextLimit = 65536;
 // The writers give a whole file, and throw `Error` if the format cannot hold the key.
 
 [[nodiscard]] Bytes encode_public_key(const KeyFile& key, KeyFormat format);
+
+/// A JWK Set of the public halves. A key without a `kid` gets its thumbprint (RFC 7638).
+[[nodiscard]] Bytes encode_jwk_set(std::span<const KeyFile> keys);
 
 /// Encrypts the key unless `passphrase` is empty.
 [[nodiscard]] Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphrase = {});

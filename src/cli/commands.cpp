@@ -7,6 +7,7 @@ namespace edhs::cli {
 std::unique_ptr<Command> make_keygen();
 std::unique_ptr<Command> make_key_show();
 std::unique_ptr<Command> make_key_convert();
+std::unique_ptr<Command> make_signature_convert();
 std::unique_ptr<Command> make_sign();
 std::unique_ptr<Command> make_verify();
 
@@ -36,6 +37,7 @@ Commands all_commands() {
     commands.push_back(make_key_convert());
     commands.push_back(make_sign());
     commands.push_back(make_verify());
+    commands.push_back(make_signature_convert());
 
     // Lists and payloads.
     commands.push_back(make_batch_verify());
@@ -60,6 +62,7 @@ Commands all_commands() {
 
 std::string group_summary(std::string_view group) {
     if (group == "key") return "Inspect and convert keys";
+    if (group == "signature") return "Convert bare signatures";
     if (group == "tables") return "Build and check search tables for deep truncation";
     return "Sign, verify, batch-verify and shorten Ed25519, Ed448 and P-256 signatures";
 }

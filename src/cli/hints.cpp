@@ -4,15 +4,19 @@
 namespace edhs::cli {
 namespace {
 
-std::string advice_for_kind(ErrorKind kind) {
-    if (kind == ErrorKind::exists) return "choose another name, or pass --force to replace it";
-    if (kind == ErrorKind::passphrase_needed) return "pass --passphrase-file FILE or --passphrase-env NAME";
+std::string advice_for_kind(const Error& error) {
+    if (error.kind() == ErrorKind::exists && error.hint().empty())
+        return "choose another name, or pass --force to replace it";
+    if (error.kind() == ErrorKind::passphrase_needed)
+        return "pass --passphrase-file FILE or --passphrase-env NAME";
     return {};
 }
 
 std::string advice_for(const Error& error) {
     const auto flag = [&](const std::string& name, const char* placeholder) {
-        return name + " " + (error.remedy_value().empty() ? placeholder : error.remedy_value());
+        std::string value = error.remedy_value().empty() ? placeholder : error.remedy_value();
+        if (const std::size_t at = value.find(" or "); at != value.npos) value.insert(at + 4, name + " ");
+        return name + " " + value;
     };
     switch (error.remedy()) {
         case Remedy::none: break;
@@ -46,7 +50,7 @@ std::string advice_for(const Error& error) {
         case Remedy::unpack_many: return "'edhs batch-unpack' reads one payload from each line";
         case Remedy::raise_timeout: return "raise --timeout";
     }
-    return error.hint().empty() ? advice_for_kind(error.kind()) : "";
+    return advice_for_kind(error);
 }
 
 }  // namespace

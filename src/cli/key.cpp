@@ -1,10 +1,11 @@
 // `key show` and `key convert`.
-#include "base/hex.hpp"
-#include "base/output_file.hpp"
+#include <algorithm>
+
 #include "cli/console.hpp"
 #include "cli/key_options.hpp"
-#include "format/key_formats.hpp"
-#include "format/protocol.hpp"
+#include "edhs/codec.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -23,42 +24,54 @@ public:
 
     Exit run() override {
         refuse_to_overwrite("-", key_.paths());
-        const NamedKey key = key_.load_either();
+        const NamedKey key = std::move(key_.load_each().front());
         key_.passphrase().refuse_if_unused(key.name + " is not encrypted", "leave it out");
+        std::string json, text;
+        JsonLine line(json);
+        const auto add = [&](const std::string& field, std::string_view value) {
+            line.add(field, value);
+            text += field + ": " + printable(value) + "\n";
+        };
         add("format", name(key.format));
         add("type", key.secret_key ? "secret" : "public");
-        if (json_) text_ += key.encrypted ? ",\"encrypted\":true" : ",\"encrypted\":false";
-        if (!json_ && key.secret_key) add("encrypted", key.encrypted ? "yes" : "no");
+        line.add("encrypted", key.encrypted);
+        if (key.secret_key) text += key.encrypted ? "encrypted: yes\n" : "encrypted: no\n";
         add("scheme", name(key.public_key.scheme()));
-        add("fingerprint", naming(key.name, [&] { return ssh_fingerprint(write_ssh_blob(key.public_key)); }));
+        add("fingerprint", naming(key.name, [&] { return fingerprint(key.public_key); }));
         add("public_key", to_hex(key.public_key.bytes()));
         if (key.id) add("key_id", id_text(*key.id));
         if (!key.comment.empty()) add("comment", key.comment);
-        print(json_ ? text_ + "}\n" : text_);
+        if (!key.kid.empty()) add("kid", key.kid);
+        line.end();
+        print(json_ ? json : text);
         return Exit::ok;
     }
 
 private:
-    void add(const std::string& field, std::string_view value) {
-        text_ += json_ ? (text_.empty() ? "{" : ",") + json_string(field) + ":" + json_string(value)
-                       : field + ": " + printable(value) + "\n";
-    }
-
     SecretKeyOptions key_;
     bool json_ = false;
-    std::string text_;
 };
+
+constexpr std::string_view kJwkSet = "jwks";
+constexpr auto kConversionNames = [] {
+    std::array<std::string_view, std::size(kKeyFormatNames) + 1> names;
+    *std::ranges::copy(kKeyFormatNames, names.begin()).out = kJwkSet;
+    return names;
+}();
 
 class KeyConvert final : public Command {
 public:
     void describe(Usage& usage) override {
         usage.name = "key convert";
         usage.summary = "Write a key in another format";
-        usage.details = "A secret key is written in the clear unless you pass --encrypt.";
+        usage.details =
+            "A secret key is written in the clear unless you pass --encrypt. The format jwks takes several "
+            "keys, and holds their public halves alone.";
         usage.examples = {"edhs key convert alice.key --public --format openssh",
-                          "edhs key convert alice.key --format signify --encrypt -o alice.sec"};
-        key_.describe(usage, SecretKeyOptions::Role::inspecting);
-        usage.add({"--format", "NAME", "Format to write", &format_, true, kKeyFormatNames});
+                          "edhs key convert alice.key --format signify --encrypt -o alice.sec",
+                          "edhs key convert office.pub agency.pub --format jwks -o keys.json"};
+        key_.describe(usage, SecretKeyOptions::Role::converting);
+        usage.add({"--format", "NAME", "Format to write", &format_, true, kConversionNames});
         usage.add({"--public", "", "Write the public key alone", &public_});
         usage.add({"--encrypt", "", "Protect the secret key with a passphrase", &encrypt_});
         usage.add({"-o,--output", "FILE", "Write to this file, private if it is secret, and not to stdout",
@@ -67,22 +80,31 @@ public:
     }
 
     Exit run() override {
-        if (force_ && !output_) throw Error("--force is for -o", "leave it out");
+        if (force_ && !output_) throw Error(ErrorKind::bad_argument, "--force is for -o", "leave it out");
         const std::string output = output_.value_or("-");
         refuse_to_overwrite(output, key_.paths());
-        const auto format = parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format");
-        const NamedKey key = key_.load_either();
-        const bool secret = key.secret_key && !public_;
-        if (encrypt_ && !secret) throw Error("a public key cannot be encrypted", "leave out --encrypt");
+        const bool as_set = format_ == kJwkSet;
+        if (!as_set && key_.key_files().size() > 1) {
+            throw Error(ErrorKind::bad_argument, "the format " + *format_ + " holds one key",
+                        "give one, or pass --format jwks");
+        }
+        const std::vector<NamedKey> keys = key_.load_each();
+        const NamedKey& key = keys.front();
+        const bool secret = key.secret_key && !public_ && !as_set;
+        if (encrypt_ && !secret)
+            throw Error(ErrorKind::bad_argument, "a public key cannot be encrypted", "leave out --encrypt");
         if (!encrypt_)
             key_.passphrase().refuse_if_unused(key.name + " is not encrypted",
                                                "add --encrypt, or leave it out");
 
         OutputFile file(output, {.replace = force_, .secret = secret});
-        if (secret) {
-            file.write(encode_secret_key(key, format, encrypt_ ? key_.passphrase().fresh() : Secret()));
+        const auto format = [&] { return parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format"); };
+        if (as_set) {
+            file.write(encode_jwk_set(std::vector<KeyFile>(keys.begin(), keys.end())));
+        } else if (secret) {
+            file.write(encode_secret_key(key, format(), encrypt_ ? key_.passphrase().fresh() : Secret()));
         } else {
-            file.write(encode_public_key(key, format));
+            file.write(encode_public_key(key, format()));
         }
         file.commit();
         if (secret && key.encrypted && !encrypt_)

@@ -3,12 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/input_file.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "format/key_formats.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 #include "format/protocol.hpp"
-#include "format/scan.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -26,21 +25,18 @@ void warn_if_others_can_read(const std::string& path) {
 /// 57 bare bytes are an Ed448 key, or else a truncated signature.
 bool holds_key(ByteView text, bool may_be_signature = false) {
     // Armour counts whatever the algorithm, unless it is a message embedded in a signature.
-    if (has_marker(text_of(text), " KEY-----")) return !has_prefix(text_of(text), kUntrustedComment);
-    bool encrypted = false;
-    const KeyReadOptions options{.passphrase = [&]() -> Secret {
-        encrypted = true;
-        throw Error("the key is encrypted");
-    }};
+    if (text_of(text).find(" KEY-----") != std::string_view::npos)
+        return !text_of(text).starts_with("untrusted comment:");
     for (const KeyType type : {KeyType::public_key, KeyType::secret_key}) {
         try {
-            const KeyFile key = parse_key(text, type, options);
+            const KeyFile key = parse_key(text, type);
             return !may_be_signature || key.public_key.scheme() != Scheme::ed448 ||
                    key.format == KeyFormat::der || key.format == KeyFormat::jwk;
-        } catch (const UnusableKey&) {
-            return true;
-        } catch (const Error&) {
-            if (encrypted) return true;
+        } catch (const Error& error) {
+            const bool several = error.kind() == ErrorKind::ambiguous && error.remedy() == Remedy::none;
+            if (several || error.kind() == ErrorKind::unsupported ||
+                error.kind() == ErrorKind::passphrase_needed)
+                return true;
         }
     }
     return false;
@@ -50,7 +46,7 @@ bool holds_key(ByteView text, bool may_be_signature = false) {
 void refuse_inline_key(const std::string& path, const char* hint) {
     if (path == "-" || access(path.c_str(), F_OK) == 0) return;
     if (holds_key(bytes_of(path)) || (path.size() >= 64 && path.find_first_of("/.") == std::string::npos)) {
-        throw Error("a key was given where its file's name belongs", hint);
+        throw Error(ErrorKind::bad_argument, "a key was given where its file's name belongs", hint);
     }
 }
 
@@ -86,12 +82,12 @@ void PublicKeyOptions::describe(Usage& usage) {
 
 NamedKey PublicKeyOptions::load() const {
     if (files_.size() + texts_.size() > 1)
-        throw Error("this command takes one public key", "give -p or -P once");
+        throw Error(ErrorKind::bad_argument, "this command takes one public key", "give -p or -P once");
     return std::move(load_all().front());
 }
 
 std::vector<NamedKey> PublicKeyOptions::load_all() const {
-    if (!given()) throw Error("no public key was given", "pass -p FILE or -P TEXT");
+    if (!given()) throw Error(ErrorKind::bad_argument, "no public key was given", "pass -p FILE or -P TEXT");
     refuse_shared_stdin(files_);
     std::vector<NamedKey> keys;
     const auto add = [&](const std::string& name, ByteView text) {
@@ -100,6 +96,7 @@ std::vector<NamedKey> PublicKeyOptions::load_all() const {
     };
     for (const std::string& path : files_) {
         refuse_inline_key(path, "give a public key inline with -P");
+        warn_of_unfinished_keygen(path);
         InputFile file(path);
         add(file.name(), file.read_all(kKeyTextLimit, "key"));
     }
@@ -114,6 +111,7 @@ void SecretKeyOptions::describe(Usage& usage, Role role) {
         usage.add({"-k,--key", "FILE", "Secret key", &file_});
     } else {
         usage.add({"KEY", "FILE", "Secret or public key, or - for stdin", &file_});
+        if (role == Role::converting) usage.arguments.back().target = &files_;
         usage.add({.names = "--key-type",
                    .value = "NAME",
                    .help = "Whether bare bytes are a seed or a public key",
@@ -127,38 +125,60 @@ void SecretKeyOptions::describe(Usage& usage, Role role) {
 
 Texts SecretKeyOptions::paths() const {
     Texts paths = passphrase_.paths();
-    if (file_) paths.push_back(*file_);
+    for (const std::string& file : key_files()) paths.push_back(file);
     return paths;
 }
 
 template <class Parser>
-NamedKey SecretKeyOptions::load_with(Parser parse) {
-    if (file_ && variable_) throw Error("both a key file and --key-env were given", "give one of them");
-    if (file_) refuse_inline_key(*file_, "secrets are never taken inline: use --key-env");
+NamedKey SecretKeyOptions::load_with(const Text& file, Parser parse) {
+    if (file && variable_)
+        throw Error(ErrorKind::bad_argument, "both a key file and --key-env were given", "give one of them");
+    if (file) {
+        refuse_inline_key(*file, "secrets are never taken inline: use --key-env");
+        warn_of_unfinished_keygen(*file);
+    }
     refuse_shared_stdin(paths());
-    const Secret text = file_ ? read_secret_file(*file_, kKeyTextLimit, "key")
-                              : read_secret_variable(*variable_, "--key-env");
-    const std::string name = !file_ ? "$" + *variable_ : *file_ == "-" ? "stdin" : *file_;
-    const KeyReadOptions options{reading_.format(), reading_.scheme(),
-                                 [&] { return passphrase_.existing(name); }};
-    NamedKey key{naming(name, [&] { return parse(text, options); }), name};
-    if (file_ && key.secret_key) warn_if_others_can_read(*file_);
+    const Secret text =
+        file ? read_secret_file(*file, kKeyTextLimit, "key") : read_secret_variable(*variable_, "--key-env");
+    const std::string name = !file ? "$" + *variable_ : *file == "-" ? "stdin" : *file;
+    const auto read = [&](const std::function<Secret()>& ask) {
+        return parse(text, {reading_.format(), reading_.scheme(), ask});
+    };
+    NamedKey key{naming(name, [&] { return passphrase_.open(name, read); }), name};
+    if (file && key.secret_key) warn_if_others_can_read(*file);
     return key;
 }
 
 NamedKey SecretKeyOptions::load() {
-    if (!given()) throw Error("no secret key was given", "pass -k FILE or --key-env NAME");
-    NamedKey key = load_with(parse_secret_key);
+    if (!given())
+        throw Error(ErrorKind::bad_argument, "no secret key was given", "pass -k FILE or --key-env NAME");
+    NamedKey key = load_with(file_, parse_secret_key);
     passphrase_.refuse_if_unused(key.name + " is not encrypted", "leave it out");
     return key;
 }
 
-NamedKey SecretKeyOptions::load_either() {
-    if (!given()) throw Error("no key was given", "name its file, - for stdin, or pass --key-env NAME");
+std::vector<NamedKey> SecretKeyOptions::load_each() {
+    if (!given())
+        throw Error(ErrorKind::bad_argument, "no key was given",
+                    "name its file, - for stdin, or pass --key-env NAME");
     std::optional<KeyType> type;
     if (type_) type = parse_name<KeyType>(kKeyTypeNames, *type_, "key type");
-    return load_with(
-        [&](ByteView text, const KeyReadOptions& options) { return parse_key(text, type, options); });
+    const auto parse = [&](ByteView text, const KeyReadOptions& options) {
+        return parse_key(text, type, options);
+    };
+    std::vector<NamedKey> keys;
+    for (const std::string& file : key_files()) keys.push_back(load_with(file, parse));
+    if (keys.empty()) keys.push_back(load_with(std::nullopt, parse));
+    return keys;
+}
+
+void warn_of_unfinished_keygen(const std::string& path) {
+    if (!path.ends_with(".key") && !path.ends_with(".pub")) return;
+    const std::string name = path.substr(0, path.size() - 4);
+    if (!OutputFile::pair_is_unfinished(keygen_marker(name))) return;
+    note("warning: keygen was interrupted, so " + name + ".key and " + name + ".pub may not be a pair");
+    note("hint: run it again with --force; or, if 'edhs key show' gives both one fingerprint, remove " +
+         keygen_marker(name));
 }
 
 void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag) {
@@ -174,7 +194,7 @@ void refuse_to_replace_key(const std::string& path, const char* hint) {
     if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
     if (static_cast<std::size_t>(status.st_size) > kKeyTextLimit || access(path.c_str(), R_OK) != 0) return;
     if (holds_key(read_secret_file(path, kKeyTextLimit, "key"), path.ends_with(".sig"))) {
-        throw Error(path + " holds a key", hint);
+        throw Error(ErrorKind::exists, path + " holds a key", hint);
     }
 }
 

@@ -47,12 +47,13 @@ private:
 /// -k, --key-env, --key-format, --scheme, --passphrase-file and --passphrase-env.
 class SecretKeyOptions {
 public:
-    /// The `key` commands take the file as a positional argument, and a public key will do for them.
-    enum class Role : std::uint8_t { signing, inspecting };
+    /// The `key` commands take the file as a positional argument, `key convert` several, and a public key
+    /// will do for them.
+    enum class Role : std::uint8_t { signing, inspecting, converting };
 
     void describe(Usage& usage, Role role = Role::signing);
 
-    [[nodiscard]] bool given() const { return file_ || variable_; }
+    [[nodiscard]] bool given() const { return file_ || !files_.empty() || variable_; }
     [[nodiscard]] const KeyReadingOptions& reading() const { return reading_; }
     /// The files that `load` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
     [[nodiscard]] Texts paths() const;
@@ -60,14 +61,16 @@ public:
 
     /// The key, with `secret_key` set. It warns of a file that others can read.
     [[nodiscard]] NamedKey load();
-    /// For `Role::inspecting`: a key of either type. The caller sees to `refuse_if_unused`.
-    [[nodiscard]] NamedKey load_either();
+    /// For the other roles: the key in each file, of either type. The caller sees to `refuse_if_unused`.
+    [[nodiscard]] std::vector<NamedKey> load_each();
+    [[nodiscard]] Texts key_files() const { return file_ ? Texts{*file_} : files_; }
 
 private:
     template <class Parser>
-    NamedKey load_with(Parser parse);
+    NamedKey load_with(const Text& file, Parser parse);
 
     Text file_, variable_, type_;
+    Texts files_;
     KeyReadingOptions reading_;
     PassphraseOptions passphrase_;
 };
@@ -75,6 +78,11 @@ private:
 /// For commands that know bare signatures alone: throws if `key` belongs to SSHSIG, minisign or signify,
 /// unless the user has `crossed_over` by giving `flag`, which is --format or --sig-format.
 void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag);
+
+/// The file that stays if `keygen -o NAME` is killed between its two files.
+inline std::string keygen_marker(const std::string& name) { return name + ".edhs-unfinished"; }
+/// Warns if `path` is one of those two.
+void warn_of_unfinished_keygen(const std::string& path);
 
 /// Throws, with `hint`, if `path` is a file that holds a key, which an output must not replace.
 void refuse_to_replace_key(const std::string& path, const char* hint);

@@ -1,9 +1,5 @@
-#include <unistd.h>
-
-#include "base/output_file.hpp"
-#include "cli/console.hpp"
-#include "cli/passphrase.hpp"
-#include "format/protocol.hpp"
+#include "cli/key_options.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -35,11 +31,12 @@ public:
 
     Exit run() override {
         if (name_->empty() || *name_ == "-" || name_->ends_with('/')) {
-            throw Error("-o needs a name for the two files", "for example, -o alice");
+            throw Error(ErrorKind::bad_argument, "-o needs a name for the two files",
+                        "for example, -o alice");
         }
         const auto format = parse_name<KeyFormat>(kKeyFormatNames, format_.value_or("pem"), "key format");
         if (comment_ && format != KeyFormat::openssh)
-            throw Error("--comment is for --format openssh", "leave it out");
+            throw Error(ErrorKind::bad_argument, "--comment is for --format openssh", "leave it out");
         if (!encrypt_) passphrase_.refuse_if_unused("not --encrypt", "add --encrypt");
         protect_process();
         const SecretKey secret = SecretKey::generate(parse_scheme(scheme_.value_or("ed25519")));
@@ -56,15 +53,7 @@ public:
         OutputFile public_file(public_path, {.replace = force_});
         secret_file.write(encode_secret_key(key, format, encrypt_ ? passphrase_.fresh() : Secret()));
         public_file.write(public_text);
-
-        // The secret key goes first, because the other can be had from it.
-        secret_file.commit();
-        try {
-            public_file.commit();
-        } catch (const Error&) {
-            if (!force_) unlink(secret_path.c_str());
-            throw;
-        }
+        OutputFile::commit_pair(public_file, secret_file, keygen_marker(*name_));
         return Exit::ok;
     }
 

@@ -1,8 +1,12 @@
 #include <fcntl.h>
+#include <gmp.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
+#include <cstdlib>
+#include <exception>
 #include <new>
 
 #include "cli/command.hpp"
@@ -10,6 +14,37 @@
 #include "edhs/backend.hpp"
 
 namespace {
+
+/// Allocates nothing, and so can be called from anywhere.
+[[noreturn]] void exit_out_of_memory() {
+    constexpr std::string_view kText = "edhs: error: out of memory\n";
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kText.data(), kText.size());
+    _exit(static_cast<int>(edhs::cli::Exit::error));
+}
+
+/// Running out of memory is status 2 even where no exception can carry it: GMP would abort, and so would the
+/// runtime, on a thread or in a destructor.
+void handle_lack_of_memory() {
+    static constexpr auto resize = [](void* memory, std::size_t, std::size_t size) {
+        void* resized = std::realloc(memory, size);
+        if (resized == nullptr) exit_out_of_memory();
+        return resized;
+    };
+    mp_set_memory_functions([](std::size_t size) { return resize(nullptr, 0, size); }, resize, nullptr);
+
+    static const std::terminate_handler usual = std::set_terminate([] {
+        const bool lacks_memory = errno == ENOMEM;  // For the exception itself, if there is none.
+        try {
+            if (std::current_exception()) throw;
+            if (lacks_memory) exit_out_of_memory();
+        } catch (const std::bad_alloc&) {
+            exit_out_of_memory();
+        } catch (...) {
+            usual();
+        }
+        usual();
+    });
+}
 
 void prepare_process() {
     // A closed pipe or a file size limit is then a failed write like any other: reported, with status 2.
@@ -31,15 +66,16 @@ void prepare_process() {
 int main(int argc, char** argv) {
     using namespace edhs;
     prepare_process();
+    handle_lack_of_memory();
     try {
         active_backend();  // A bad EDHS_BACKEND is an error for every command.
         return static_cast<int>(cli::parse_and_run(argc, argv));
     } catch (const Error& error) {
         cli::report(error);
     } catch (const std::bad_alloc&) {
-        cli::report(Error("out of memory"));
+        exit_out_of_memory();
     } catch (const std::exception& error) {
-        cli::report(Error(error.what()));
+        cli::report(Error(ErrorKind::internal, error.what()));
     }
     return static_cast<int>(cli::Exit::error);
 }

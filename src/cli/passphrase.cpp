@@ -7,25 +7,28 @@
 #include <sys/prctl.h>
 #endif
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 
-#include "base/input_file.hpp"
-#include "base/output_file.hpp"
-#include "format/scan.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 namespace {
 
 constexpr std::size_t kPassphraseLimit = 4096;
-constexpr const char* kPassphraseFlags = "pass --passphrase-file FILE or --passphrase-env NAME";
+
+Secret up_to_newline(Secret text) {
+    text.erase(std::ranges::find(text, '\n'), text.end());
+    return text;
+}
 
 /// The first line without its ending. Spaces are part of a passphrase.
 Secret first_line(ByteView saved) {
-    auto text = as_utf8<Secret>(saved);
-    text.resize(std::min(text.size(), find_marker(text_of(text), "\n")));
-    if (!text.empty() && text.back() == '\r') text.pop_back();
-    return text;
+    Secret line = up_to_newline(decode_text<Secret>(saved));
+    if (!line.empty() && line.back() == '\r') line.pop_back();
+    return line;
 }
 
 /// Turns a terminal's echo off for its lifetime, and back on before a signal ends the process.
@@ -34,7 +37,7 @@ public:
     explicit HiddenInput(int terminal) {
         terminal_ = terminal;
         if (tcgetattr(terminal_, &before_) != 0)
-            throw system_failure("read", "the terminal", kPassphraseFlags);
+            throw system_failure(ErrorKind::passphrase_needed, "read", "the terminal");
         for (std::size_t i = 0; i < std::size(kSignals); ++i) {
             handlers_[i] = std::signal(kSignals[i], restore_and_die);
             if (handlers_[i] == SIG_IGN) static_cast<void>(std::signal(kSignals[i], SIG_IGN));
@@ -67,10 +70,11 @@ private:
 
 Secret ask_terminal(const std::string& prompt) {
     // A job in the background, or one whose streams are all redirected, would wait for ever.
-    const int descriptor = open("/dev/tty", O_RDWR | O_CLOEXEC | O_NOCTTY);
+    const int descriptor = ::open("/dev/tty", O_RDWR | O_CLOEXEC | O_NOCTTY);
     InputFile terminal(descriptor, "the terminal");
     if (descriptor < 0 || (isatty(STDIN_FILENO) == 0 && isatty(STDERR_FILENO) == 0)) {
-        throw Error("a passphrase is needed, and there is no terminal to ask on", kPassphraseFlags);
+        throw Error(ErrorKind::passphrase_needed,
+                    "a passphrase is needed, and there is no terminal to ask on");
     }
     const HiddenInput hidden(descriptor);
     write_all(descriptor, bytes_of(printable(prompt)), terminal.name());
@@ -97,10 +101,12 @@ Secret read_secret_variable(const std::string& name, std::string_view flag) {
     const char* value = std::getenv(name.c_str());
     if (value == nullptr) {
         // The name is not repeated, in case it is the secret itself.
-        throw Error("the environment variable that " + std::string(flag) + " names is not set",
+        throw Error(ErrorKind::bad_argument,
+                    "the environment variable that " + std::string(flag) + " names is not set",
                     "export it, and give its name without a $");
     }
-    return joined<Secret>({bytes_of(value)});
+    const ByteView bytes = bytes_of(value);
+    return {bytes.begin(), bytes.end()};
 }
 
 void PassphraseOptions::describe(Usage& usage) {
@@ -110,14 +116,20 @@ void PassphraseOptions::describe(Usage& usage) {
 
 const std::optional<Secret>& PassphraseOptions::from_flags() {
     if (file_ && variable_) {
-        throw Error("--passphrase-file and --passphrase-env were both given", "give one of them");
+        throw Error(ErrorKind::bad_argument, "--passphrase-file and --passphrase-env were both given",
+                    "give one of them");
     }
     if (value_) return value_;
     if (file_ && *file_ != "-" && access(file_->c_str(), F_OK) != 0) {
         // The name is not repeated, in case it is the passphrase itself.
-        throw system_failure("open", "the file that --passphrase-file names", "give the name of a file");
+        throw system_failure(ErrorKind::read, "open", "the file that --passphrase-file names",
+                             "give the name of a file");
     }
-    if (file_) value_ = first_line(read_secret_file(*file_, kPassphraseLimit, "passphrase file"));
+    if (file_) {
+        const Secret saved = read_secret_file(*file_, kPassphraseLimit, "passphrase file");
+        value_ = first_line(saved);
+        if (Secret exact = up_to_newline(saved); exact != *value_) exact_line_ = std::move(exact);
+    }
     if (variable_) value_ = read_secret_variable(*variable_, "--passphrase-env");
     return value_;
 }
@@ -128,15 +140,17 @@ Secret PassphraseOptions::existing(const std::string& name) {
 
 Secret PassphraseOptions::fresh() {
     Secret passphrase = from_flags() ? *value_ : ask_terminal("New passphrase: ");
-    if (passphrase.empty()) throw Error("the passphrase is empty", "choose one, or leave out --encrypt");
-    if (!value_ && !same_bytes(passphrase, ask_terminal("The same again: "))) {
-        throw Error("the two passphrases differ", "try again");
+    if (passphrase.empty())
+        throw Error(ErrorKind::bad_argument, "the passphrase is empty", "choose one, or leave out --encrypt");
+    if (!value_ && passphrase != ask_terminal("The same again: ")) {
+        throw Error(ErrorKind::bad_argument, "the two passphrases differ", "try again");
     }
     return passphrase;
 }
 
 void PassphraseOptions::refuse_if_unused(const std::string& why, const std::string& hint) const {
-    if ((file_ || variable_) && !value_) throw Error("a passphrase was given, but " + why, hint);
+    if ((file_ || variable_) && !value_)
+        throw Error(ErrorKind::bad_argument, "a passphrase was given, but " + why, hint);
 }
 
 }  // namespace edhs::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "edhs/error.hpp"
 #include "edhs/secret.hpp"
 
 namespace edhs::cli {
@@ -22,8 +23,18 @@ public:
     /// The file, if one was named.
     [[nodiscard]] Texts paths() const { return file_ ? Texts{*file_} : Texts{}; }
 
-    /// The passphrase of the key `name`.
-    Secret existing(const std::string& name);
+    /// Runs `read(ask)`, where `ask` gives the passphrase of the key `name`. OpenSSL takes a file's first
+    /// line byte for byte, with the CR of a CRLF; so if the passphrase is wrong and that line is another, it
+    /// is tried too.
+    template <class Reader>
+    auto open(const std::string& name, Reader read) {
+        try {
+            return read([&] { return existing(name); });
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::wrong_passphrase || !exact_line_) throw;
+            return read([&] { return *exact_line_; });
+        }
+    }
     /// One to encrypt a key with: never empty, and typed twice.
     Secret fresh();
 
@@ -32,9 +43,11 @@ public:
 
 private:
     const std::optional<Secret>& from_flags();
+    Secret existing(const std::string& name);
 
     Text file_, variable_;
     std::optional<Secret> value_;
+    std::optional<Secret> exact_line_;  // Where it differs from the value.
 };
 
 }  // namespace edhs::cli

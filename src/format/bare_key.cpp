@@ -7,15 +7,12 @@
 namespace edhs {
 namespace {
 
-/// A seed, a public key, or an Ed25519 seed and its public key.
-bool is_bare_key_size(std::size_t size) {
-    return size == 32 || size == 33 || size == 57 || size == 64 || size == 65;
-}
-
+/// Compressed, uncompressed or hybrid.
 bool is_sec1_point(ByteView bytes) {
     if (bytes.size() != 33 && bytes.size() != 65) return false;
     const char tag = text_of(bytes).front();
-    return declassified(bytes.size() == 33 ? in_range(tag, 2, 3) : is_char(tag, 4)) != 0;
+    return declassified(bytes.size() == 33 ? in_range(tag, 2, 3) : is_char(tag, 4) | in_range(tag, 6, 7)) !=
+           0;
 }
 
 /// A JSON array of numbers from 0 to 255. Not constant-time, and out of line so that tests/ctime can say so.
@@ -55,67 +52,65 @@ std::optional<Buffer> decode_key_text(std::string_view text, KeyFormat format) {
 KeyFile read_seed_or_public(ByteView bytes, KeyFormat format, const KeyRequest& request) {
     const Scheme scheme =
         request.options.scheme.value_or(bytes.size() == 57 ? Scheme::ed448 : Scheme::ed25519);
-    if (request.type == KeyType::public_key) {
-        return {.public_key = PublicKey(scheme, declassify(bytes)), .format = format};
-    }
+    if (request.type == KeyType::public_key) return public_key_file(scheme, bytes, format);
     if (request.takes_bare_seed) return secret_key_file(scheme, bytes, format);
-    throw Error(std::to_string(bytes.size()) + " bare bytes could be a secret seed or a public key",
-                request.type ? "if they are a seed, pass --key-format " + std::string(name(format))
-                             : "say which with --key-type secret or --key-type public");
+    const std::string cause =
+        std::to_string(bytes.size()) + " bare bytes could be a secret seed or a public key";
+    if (!request.type) throw Error(ErrorKind::ambiguous, cause).with(Remedy::name_key_type);
+    throw Error(ErrorKind::ambiguous, cause, "a seed is taken only if its format is named")
+        .with(Remedy::name_key_format, std::string(name(format)));
 }
 
-const char* wrong_length_hint(std::string_view bytes, KeyFormat format, const KeyRequest& request) {
+[[noreturn]] void refuse_key_length(std::string_view bytes, KeyFormat format, const KeyRequest& request) {
+    const std::string cause = "read as " + std::string(name(format)) + ", the key has " +
+                              std::to_string(bytes.size()) + " bytes, which is the wrong length";
     if (format == KeyFormat::raw && bytes.size() == 33 && has_prefix(bytes.substr(32), "\n")) {
-        return "raw bytes are never trimmed: remove the final newline";
+        throw Error(cause, "raw bytes are never trimmed: remove the final newline");
     }
     if (format == KeyFormat::raw && is_plain_text(bytes.substr(bytes.size() / 2, 12))) {
-        return "if it is meant as text, look for a stray character, such as a non-breaking space";
+        throw Error(cause,
+                    "if it is meant as text, look for a stray character, such as a non-breaking space");
     }
-    return request.type == KeyType::public_key
-               ? "a public key has 32 bytes (Ed25519), 57 (Ed448), or 33 or 65 in SEC 1's form (P-256)"
-               : "a seed has 32 bytes (57 for Ed448), and a seed with its public key has 64";
+    if (bytes.size() == 64)
+        throw Error(cause, "it may be a P-256 key's x and y").with(Remedy::name_scheme, "p256");
+    throw Error(cause,
+                request.type == KeyType::public_key
+                    ? "a public key has 32 bytes (Ed25519), 57 (Ed448), or 33 or 65 in SEC 1's form (P-256)"
+                    : "a seed has 32 bytes (57 for Ed448), and a seed with its public key has 64");
+}
+
+/// An Ed25519 seed and its public key, or else a P-256 point's x and y.
+KeyFile read_two_halves(ByteView bytes, KeyFormat format, const KeyRequest& request) {
+    const bool may_be_point = request.options.scheme == Scheme::p256 && request.type != KeyType::secret_key;
+    const auto as_point = [&] {
+        return public_key_file(Scheme::p256, joined<Bytes>({Bytes{4}, bytes}), format);
+    };
+    if (may_be_point && request.type) return as_point();
+    KeyFile pair = secret_key_file(Scheme::ed25519, bytes.first(32), format);
+    if (!same_bytes(pair.public_key.bytes(), bytes.last(32))) {
+        if (may_be_point) return as_point();
+        if (request.type == KeyType::public_key) refuse_key_length(text_of(bytes), format, request);
+    }
+    check_public_half(pair, bytes.last(32));
+    request.accept(KeyType::secret_key);
+    return pair;
 }
 
 KeyFile read_key_bytes(ByteView bytes, KeyFormat format, const KeyRequest& request) {
     const std::string_view text = text_of(bytes);
-    if (has_prefix(text, "== ed25519v1-secret")) throw unsupported_key("a Tor expanded key, without a seed");
-    if (has_prefix(text, "== ed25519v1-public")) {
-        throw Error("this is a Tor public key file", "its last 32 bytes are the key: see 'tail -c 32'");
-    }
     if (bytes.size() == 32 || bytes.size() == 57) return read_seed_or_public(bytes, format, request);
+    if (bytes.size() == 64) return read_two_halves(bytes, format, request);
     if (is_sec1_point(bytes)) {
         request.accept(KeyType::public_key);
-        return {.public_key = PublicKey(Scheme::p256, declassify(bytes)), .format = format};
+        return public_key_file(Scheme::p256, bytes, format);
     }
-    if (bytes.size() == 64) {
-        KeyFile key = secret_key_file(Scheme::ed25519, bytes.first(32), format);
-        if (request.type != KeyType::public_key) check_public_half(key, bytes.last(32));
-        if (same_bytes(key.public_key.bytes(), bytes.last(32))) {
-            request.accept(KeyType::secret_key);
-            return key;
-        }
-    } else if (bytes.size() > 40 && has_prefix(text, "0") && !is_bare_key_size(bytes.size())) {
+    if (bytes.size() > 40 && bytes.size() != 65 && has_prefix(text, "0")) {
         KeyFile key = read_der_key(bytes, request);  // PEM's body without its BEGIN and END lines, say.
         if (request.options.format && protocol_of(format) == Protocol::bare) key.format = format;
         return key;
     }
     if (bytes.size() > 40 && has_prefix(text, "Ed")) return read_minisign_bytes(bytes, request);
-
-    throw Error("read as " + std::string(name(format)) + ", the key has " + std::to_string(bytes.size()) +
-                    " bytes, which is the wrong length",
-                wrong_length_hint(text, format, request));
-}
-
-[[noreturn]] void refuse_key_text(std::string_view text, std::optional<KeyFormat> format) {
-    if (has_prefix(text, "ED25519-V3:")) throw unsupported_key("a Tor expanded key, without a seed");
-    const std::string mistake = hex_mistake(text);
-    if (!mistake.empty() && format.value_or(KeyFormat::hex) == KeyFormat::hex) {
-        throw Error(mistake, "copy the key again");
-    }
-    if (!format)
-        throw Error("this is not a key in any format that edhs reads", "check that it is the right file");
-    throw Error("the key is not in " + std::string(name(*format)) + " format",
-                "leave out --key-format, or name the right one");
+    refuse_key_length(text, format, request);
 }
 
 template <class Buffer>
@@ -136,10 +131,11 @@ KeyFile read_undeclared_text(std::string_view text, const KeyRequest& request) {
             base64 && is_sec1_point(*base64) &&
             (request.type == KeyType::secret_key || request.options.scheme == Scheme::ed25519);
         if (!base64_fits || ruled_out) return read_key_bytes(*base58, KeyFormat::base58, request);
-        throw Error("the key could be base58 or base64, which give different keys",
-                    "say which with --key-format base58 or --key-format base64");
+        throw Error(ErrorKind::ambiguous, "the key could be base58 or base64, which give different keys")
+            .with(Remedy::name_key_format, "base58 or base64");
     }
-    if (!base64 || (!base64_fits && !hex_mistake(text).empty())) refuse_key_text(text, std::nullopt);
+    if (!base64)
+        throw Error("this is not a key in any format that edhs reads", "check that it is the right file");
     return read_key_bytes(*base64, KeyFormat::base64, request);
 }
 
@@ -153,7 +149,10 @@ KeyFile read_bare_key(ByteView saved, std::string_view text, const KeyRequest& r
     }
     if (!format) return read_undeclared_text<Buffer>(text, request);
     const std::optional<Buffer> bytes = decode_key_text<Buffer>(text, *format);
-    if (!bytes) refuse_key_text(text, format);
+    if (!bytes) {
+        throw Error("the key is not in " + std::string(name(*format)) + " format")
+            .with(Remedy::detect_key_format);
+    }
     if (protocol_of(*format) == Protocol::minisign) return read_minisign_bytes(*bytes, request);
     return read_key_bytes(*bytes, *format, request);
 }

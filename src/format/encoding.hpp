@@ -1,4 +1,5 @@
-// Bytes as text. `Buffer` is `Bytes` or `Secret`; hex and base64 reveal only the layout of their text.
+// Bytes as text, read as people save it. For `Bytes` the digits go through edhs/codec.hpp; for a `Secret`,
+// through libsodium, so that hex and base64 reveal only the layout of their text.
 #pragma once
 
 #include <optional>
@@ -20,9 +21,6 @@ std::optional<Buffer> decode_base64(std::string_view text);
 /// Bitcoin's alphabet, up to 200 digits. Text that it takes is not read in constant time.
 template <class Buffer>
 std::optional<Buffer> decode_base58(std::string_view text);
-
-/// For an error: what is wrong with `text`, if it looks meant as hex and is not. Otherwise empty.
-std::string hex_mistake(std::string_view text);
 
 template <class Buffer>
 Buffer encode_hex(ByteView bytes);

@@ -17,17 +17,18 @@ struct KeyRequest {
     [[nodiscard]] Secret passphrase() const;
 };
 
+/// Throws if the caller named another format or scheme than the key has.
+void check_as_named(const KeyFile& key, const KeyReadOptions& options);
+
 KeyFile secret_key_file(Scheme scheme, ByteView seed, KeyFormat format);
 /// Throws unless the public half that was stored with a secret key is the one that the seed gives.
 void check_public_half(const KeyFile& key, ByteView stored);
 
-/// The error for a key that is `what`: "an RSA key", say.
-/// The text does hold a key, or several, but not one that can be used.
-struct UnusableKey : Error {
-    using Error::Error;
-};
+/// What the readers make of a public key's bytes. Refuses X9.62's hybrid form of a P-256 point.
+KeyFile public_key_file(Scheme scheme, ByteView bytes, KeyFormat format);
 
-UnusableKey unsupported_key(const std::string& what);
+/// The error for a key that is `what`: "an RSA key", say.
+Error unsupported_key(const std::string& what);
 Error wrong_passphrase();
 /// Throws if a file asks for more than `limit` of `what` from a key derivation function.
 void check_kdf_cost(std::uint64_t cost, std::uint64_t limit, const char* what);
@@ -75,12 +76,17 @@ Secret write_signify_secret(const KeyFile& key, ByteView passphrase);
 KeyId key_id_from(ByteView bytes);
 /// Its own, or else one that depends on its public key alone.
 KeyId id_of(const KeyFile& key);
-/// As minisign shows it.
-std::string id_text(const KeyId& id);
 
 // jwk.cpp
 KeyFile read_jwk(std::string_view text, const KeyRequest& request);
+struct JwkSet {
+    std::vector<KeyFile> keys;
+    std::size_t passed_over = 0;  ///< Keys that edhs cannot use, or that are not for verifying.
+};
+/// The public keys of a JWK Set, or nothing if `text` is not one. A secret key or a malformed one is an
+/// error.
+std::optional<JwkSet> read_jwk_set(std::string_view text, const KeyReadOptions& options);
 /// `seed` is empty for a public key.
-Secret write_jwk(const PublicKey& key, ByteView seed);
+Secret write_jwk(const KeyFile& key, ByteView seed);
 
 }  // namespace edhs

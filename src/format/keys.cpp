@@ -1,6 +1,7 @@
 // Tells which format a key is in, and hands it to that format's reader or writer.
 #include "edhs/keys.hpp"
 
+#include "edhs/explain.hpp"
 #include "format/armor.hpp"
 #include "format/key_formats.hpp"
 #include "format/protocol.hpp"
@@ -17,7 +18,8 @@ Armored choose_block(std::string_view text, const KeyRequest& request) {
         if (is_secret || block->label.ends_with("PUBLIC KEY")) {
             std::optional<Armored>& slot = is_secret ? secret : open;
             if (slot)
-                throw UnusableKey("the file holds more than one key", "keep each key in a file of its own");
+                throw Error(ErrorKind::ambiguous, "the file holds more than one key",
+                            "keep each key in a file of its own");
             slot = block;
         } else if (block->label == "CERTIFICATE") {
             if (!open) open = block;
@@ -27,22 +29,24 @@ Armored choose_block(std::string_view text, const KeyRequest& request) {
     }
     if (open && (!secret || request.type == KeyType::public_key)) return *open;
     if (secret) return *secret;
-    if (!other) throw Error("there is no BEGIN line", "leave out --key-format, or name the right one");
+    if (!other) throw Error("there is no BEGIN line").with(Remedy::detect_key_format);
     throw Error("the file holds " + quoted_text(other->label) + ", not a key", "check the file's name");
 }
 
+template <class Buffer>
 KeyFile read_armored_key(std::string_view text, const KeyRequest& request) {
     const Armored block = choose_block(text, request);
     if (block.label.starts_with("RSA ")) throw unsupported_key("an RSA key");
     if (block.label.starts_with("DSA ")) throw unsupported_key("a DSA key");
     if (block.label.starts_with("PGP ")) throw unsupported_key("an OpenPGP key");
     if (has_marker(block.body, "Proc-Type:")) {
-        throw Error("the key is encrypted in OpenSSL's old way, which edhs does not read",
+        throw Error(ErrorKind::unsupported,
+                    "the key is encrypted in OpenSSL's old way, which edhs does not read",
                     "convert it with 'openssl pkcs8 -topk8'");
     }
-    const auto bytes = block.decode<Secret>();
-    if (block.label == "OPENSSH PRIVATE KEY") return read_openssh_secret(bytes, request);
-    KeyFile key = read_der_key(bytes, request);
+    if (block.label == "OPENSSH PRIVATE KEY") return read_openssh_secret(block.decode<Secret>(), request);
+    KeyFile key = block.label.ends_with("PRIVATE KEY") ? read_der_key(block.decode<Secret>(), request)
+                                                       : read_der_key(block.decode<Buffer>(), request);
     key.format = KeyFormat::pem;
     return key;
 }
@@ -53,40 +57,47 @@ KeyFile read_any_key(ByteView saved, const KeyRequest& request) {
     if (format == KeyFormat::der) return read_der_key(saved, request);
     if (format == KeyFormat::raw) return read_bare_key<Buffer>(saved, {}, request);
 
-    const auto utf8 = as_utf8<Buffer>(saved);
+    const auto utf8 = decode_text<Buffer>(saved);
     const std::string_view text = trimmed(text_of(utf8));
     if (text.empty()) throw Error("the key is empty", "check the command or the variable that it came from");
-    if (has_prefix(text, kUntrustedComment)) return read_commented_key<Buffer>(text, request);
-    if (has_marker(text, kArmorBegin)) return read_armored_key(text, request);
+    // The markers all have a space, so the one word that most keys of a list are is spared the search.
+    const bool has_words = !all_chars<Buffer>(text, [](char c) { return 1 - is_space(c); });
+    if (has_words && has_prefix(text, kUntrustedComment)) return read_commented_key<Buffer>(text, request);
+    if (has_words && has_marker(text, kArmorBegin)) return read_armored_key<Buffer>(text, request);
     if (has_prefix(text, "{") && has_marker(text, "\"kty\"")) return read_jwk(text, request);
-    if (looks_like_openssh_line(text)) return read_openssh_line(text, request);
+    if (has_words && looks_like_openssh_line(text)) return read_openssh_line(text, request);
     return read_bare_key<Buffer>(saved, text, request);
+}
+
+template <class Buffer>
+KeyFile read_key_or_explain(ByteView saved, const KeyRequest& request) {
+    try {
+        return read_any_key<Buffer>(saved, request);
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::malformed || error.remedy() == Remedy::take_public_half) throw;
+        const Subject subject =
+            request.type == KeyType::public_key ? Subject::public_key : Subject::secret_key;
+        throw explain(subject, decode_text<Buffer>(saved)).value_or(error);
+    }
 }
 
 template <class Buffer>
 KeyFile read_key(ByteView saved, const KeyRequest& request) {
     if (saved.size() > kKeyTextLimit) {
-        throw Error("the limit for a key is " + std::to_string(kKeyTextLimit) + " bytes");
+        throw Error(ErrorKind::limit, "the limit for a key is " + std::to_string(kKeyTextLimit) + " bytes");
     }
-    KeyFile key = read_any_key<Buffer>(saved, request);
-    if (const auto format = request.options.format; format && format != key.format) {
-        throw Error(
-            "the key's format is " + std::string(name(key.format)) + ", not " + std::string(name(*format)),
-            "leave out --key-format");
-    }
-    if (const auto scheme = request.options.scheme; scheme && scheme != key.public_key.scheme()) {
-        throw Error("the key's scheme is " + std::string(name(key.public_key.scheme())) + ", not " +
-                        std::string(name(*scheme)),
-                    "leave out --scheme, or use another key");
-    }
+    KeyFile key = read_key_or_explain<Buffer>(saved, request);
+    check_as_named(key, request.options);
     return key;
 }
 
 void check_format_holds(const KeyFile& key, KeyFormat format) {
     const Scheme scheme = key.public_key.scheme();
-    if (scheme == Scheme::ed25519) return;
+    if (scheme == Scheme::ed25519 || (scheme == Scheme::p256 && format == KeyFormat::openssh)) return;
     if (protocol_of(format) != Protocol::bare || format == KeyFormat::base58 || format == KeyFormat::solana) {
-        throw Error("the format " + std::string(name(format)) + " is for ed25519 keys, not " +
+        throw Error(ErrorKind::bad_argument,
+                    "the format " + std::string(name(format)) + " is for ed25519" +
+                        (format == KeyFormat::openssh ? " and p256" : "") + " keys, not " +
                         std::string(name(scheme)),
                     "use pem, der, jwk, hex, base64 or raw");
     }
@@ -116,13 +127,14 @@ Bytes encode_public_key(const KeyFile& key, KeyFormat format) {
         case KeyFormat::openssh: return write_openssh_line(key);
         case KeyFormat::minisign:
         case KeyFormat::signify: return write_commented_public(key, format);
-        case KeyFormat::jwk: return joined<Bytes>({write_jwk(key.public_key, {})});
+        case KeyFormat::jwk: return joined<Bytes>({write_jwk(key, {})});
         default: return write_bare_key<Bytes>(key.public_key.bytes(), format);
     }
 }
 
 Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphrase) {
-    if (!key.secret_key) throw Error("this is a public key, and has no secret to write");
+    if (!key.secret_key)
+        throw Error(ErrorKind::bad_argument, "this is a public key, and has no secret to write");
     check_format_holds(key, format);
     const SecretKey& secret = *key.secret_key;
     check_public_half({secret.public_key()}, key.public_key.bytes());
@@ -136,10 +148,11 @@ Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphra
     if (format == KeyFormat::minisign) return write_minisign_secret(key, passphrase);
     if (format == KeyFormat::signify) return write_signify_secret(key, passphrase);
     if (!passphrase.empty()) {
-        throw Error("a key in " + std::string(name(format)) + " format cannot be encrypted",
+        throw Error(ErrorKind::bad_argument,
+                    "a key in " + std::string(name(format)) + " format cannot be encrypted",
                     "use pem, der, openssh, minisign or signify");
     }
-    if (format == KeyFormat::jwk) return write_jwk(secret.public_key(), secret.seed());
+    if (format == KeyFormat::jwk) return write_jwk(key, secret.seed());
     if (format == KeyFormat::base58 || format == KeyFormat::solana) {
         return write_bare_key<Secret>(joined<Secret>({secret.seed(), secret.public_key().bytes()}), format);
     }

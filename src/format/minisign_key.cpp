@@ -8,7 +8,6 @@
 #include <algorithm>
 
 #include "base/hash.hpp"
-#include "base/hex.hpp"
 #include "base/random.hpp"
 #include "base/uint.hpp"
 #include "format/bcrypt_pbkdf.hpp"
@@ -35,7 +34,8 @@ Secret scrypt_mask(ByteView passphrase, ByteView salt, std::uint64_t operations,
     if (crypto_pwhash_scryptsalsa208sha256(mask.data(), mask.size(),
                                            passphrase.empty() ? "" : text_of(passphrase).data(),
                                            passphrase.size(), salt.data(), operations, memory) != 0) {
-        throw Error("out of memory: the key's passphrase needs " + std::to_string(memory >> 20) + " MiB",
+        throw Error(ErrorKind::limit,
+                    "out of memory: the key's passphrase needs " + std::to_string(memory >> 20) + " MiB",
                     "free that much, or keep the key in another format");
     }
     return mask;

@@ -16,13 +16,16 @@ namespace edhs {
 namespace {
 
 constexpr std::string_view kOpensshMagic{"openssh-key-v1\0", 15};
+constexpr std::string_view kSshP256 = "ecdsa-sha2-nistp256";
+constexpr std::string_view kSshP256Curve = "nistp256";
 constexpr std::uint32_t kOpensshRounds = 24;
 
 const EVP_CIPHER* ssh_cipher(std::string_view name) {
     if (name == "aes256-ctr") return EVP_aes_256_ctr();
     if (name == "aes128-ctr") return EVP_aes_128_ctr();
     if (name == "aes256-cbc") return EVP_aes_256_cbc();
-    throw Error("the key is encrypted with " + quoted_text(name) + ", which edhs does not read",
+    throw Error(ErrorKind::unsupported,
+                "the key is encrypted with " + quoted_text(name) + ", which edhs does not read",
                 "encrypt it again with 'ssh-keygen -p -Z aes256-ctr -f KEY'");
 }
 
@@ -47,20 +50,55 @@ struct SshEncryption {
     }
 };
 
+/// The fields of a public key, with which a secret one begins too.
+PublicKey take_ssh_public_key(FieldReader& fields) {
+    const Scheme scheme = ssh_scheme(fields.take_text());
+    if (scheme == Scheme::p256) fields.require(fields.take_text() == kSshP256Curve, "it names two curves");
+    const PublicKey key = public_key_file(scheme, fields.take_string(), KeyFormat::openssh).public_key;
+    fields.require(scheme != Scheme::p256 || key.bytes().size() == 65, "its point is compressed");
+    return key;
+}
+
+/// For Ed25519 the seed and the public key; for P-256 the scalar as a signed number, in as few bytes as can
+/// be.
+KeyFile take_ssh_secret(FieldReader& fields, Scheme scheme) {
+    ByteView secret = fields.take_string();
+    if (scheme == Scheme::p256) {
+        if (secret.size() == 33 && declassified(secret[0]) == 0) secret = secret.subspan(1);
+        fields.require(secret.size() <= 32, "the secret has the wrong length");
+        return secret_key_file(scheme, joined<Secret>({Bytes(32 - secret.size()), secret}),
+                               KeyFormat::openssh);
+    }
+    fields.require(secret.size() == 64, "the secret has the wrong length");
+    KeyFile key = secret_key_file(scheme, secret.first(32), KeyFormat::openssh);
+    check_public_half(key, secret.last(32));
+    return key;
+}
+
+Secret write_ssh_secret(const SecretKey& key) {
+    if (key.scheme() != Scheme::p256) return joined<Secret>({key.seed(), key.public_key().bytes()});
+    auto number = joined<Secret>({Bytes{0}, key.seed()});
+    // The file's length shows how many bytes go in any case.
+    while (declassified((number[0] | number[1] >> 7) == 0)) number.erase(number.begin());
+    return number;
+}
+
+std::string_view ssh_type(Scheme scheme) {
+    return scheme == Scheme::p256 ? kSshP256 : scheme == Scheme::ed448 ? "ssh-ed448" : kSshEd25519;
+}
+
+/// A JWK's name serves where there is no comment.
+const std::string& ssh_comment(const KeyFile& key) { return key.comment.empty() ? key.kid : key.comment; }
+
 KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
     FieldReader fields(bytes, "OpenSSH key");
     const ByteView check = fields.take(4);
     const bool checks_agree = same_bytes(check, fields.take(4));
     if (encrypted && !checks_agree) throw wrong_passphrase();
     fields.require(checks_agree, "its check numbers differ");
-    ssh_scheme(fields.take_text());
-    const ByteView stored = fields.take_string();
-    const ByteView pair = fields.take_string();
-    fields.require(pair.size() == 64, "the secret has the wrong length");
-
-    KeyFile key = secret_key_file(Scheme::ed25519, pair.first(32), KeyFormat::openssh);
-    check_public_half(key, stored);
-    check_public_half(key, pair.last(32));
+    const PublicKey stored = take_ssh_public_key(fields);
+    KeyFile key = take_ssh_secret(fields, stored.scheme());
+    check_public_half(key, stored.bytes());
     key.encrypted = encrypted;
     key.comment = fields.take_text();
     std::uint8_t expected = 0;
@@ -72,36 +110,34 @@ KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
 
 Scheme ssh_scheme(std::string_view type) {
     if (type == kSshEd25519) return Scheme::ed25519;
+    if (type == kSshP256) return Scheme::p256;
     if (type.starts_with("sk-")) throw unsupported_key("a hardware-backed SSH key (FIDO)");
     if (type.ends_with("-cert-v01@openssh.com")) throw unsupported_key("an SSH certificate");
     if (type == "ssh-rsa") throw unsupported_key("an RSA key");
     if (type == "ssh-dss") throw unsupported_key("a DSA key");
-    if (!type.starts_with("ecdsa-")) throw unsupported_key("an SSH key of an unknown type");
-    throw Error("this is an ECDSA key for SSH, where edhs reads Ed25519 keys alone",
-                "make one with 'ssh-keygen -t ed25519'");
+    throw unsupported_key(type.starts_with("ecdsa-") ? "an ECDSA key on another curve than P-256"
+                                                     : "an SSH key of an unknown type");
 }
 
 PublicKey read_ssh_blob(ByteView blob) {
     FieldReader fields(blob, "OpenSSH key");
-    ssh_scheme(fields.take_text());
-    const PublicKey key(Scheme::ed25519, declassify(fields.take_string()));
+    const PublicKey key = take_ssh_public_key(fields);
     fields.finish();
     return key;
 }
 
 Bytes write_ssh_blob(const PublicKey& key) {
-    if (key.scheme() == Scheme::p256) {
-        return ssh_strings<Bytes>(
-            {bytes_of("ecdsa-sha2-nistp256"), bytes_of("nistp256"), uncompressed(key).bytes()});
-    }
-    return ssh_strings<Bytes>(
-        {bytes_of(key.scheme() == Scheme::ed448 ? "ssh-ed448" : kSshEd25519), key.bytes()});
+    const ByteView type = bytes_of(ssh_type(key.scheme()));
+    if (key.scheme() != Scheme::p256) return ssh_strings<Bytes>({type, key.bytes()});
+    return ssh_strings<Bytes>({type, bytes_of(kSshP256Curve), uncompressed(key).bytes()});
 }
 
 std::string ssh_fingerprint(ByteView blob) {
-    const auto digits = encode_base64<Bytes>(Sha256::of(blob));
-    return "SHA256:" + std::string(digits.begin(), digits.end() - 1);
+    const std::string digits = to_base64(Sha256::of(blob));
+    return "SHA256:" + digits.substr(0, digits.find('='));
 }
+
+std::string fingerprint(const PublicKey& key) { return ssh_fingerprint(write_ssh_blob(key)); }
 
 KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {
     FieldReader fields(bytes, "OpenSSH key");
@@ -132,8 +168,8 @@ KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {
 }
 
 Bytes write_openssh_line(const KeyFile& key) {
-    const std::string comment = key.comment.empty() ? "" : " " + printable(key.comment);
-    return joined<Bytes>({bytes_of(kSshEd25519), bytes_of(" "),
+    const std::string comment = ssh_comment(key).empty() ? "" : " " + printable(ssh_comment(key));
+    return joined<Bytes>({bytes_of(ssh_type(key.public_key.scheme())), bytes_of(" "),
                           encode_base64<Bytes>(write_ssh_blob(key.public_key)), bytes_of(comment),
                           bytes_of("\n")});
 }
@@ -142,10 +178,10 @@ Secret write_openssh_secret(const KeyFile& key, ByteView passphrase) {
     const bool encrypted = !passphrase.empty();
     std::array<std::uint8_t, 4> check;
     fill_random(check);
-    const ByteView open = key.public_key.bytes();
-    const auto pair = joined<Secret>({key.secret_key->seed(), open});
+    const Bytes blob = write_ssh_blob(key.public_key);
     auto private_part = joined<Secret>(
-        {check, check, ssh_strings<Secret>({bytes_of(kSshEd25519), open, pair, bytes_of(key.comment)})});
+        {check, check, blob,
+         ssh_strings<Secret>({write_ssh_secret(*key.secret_key), bytes_of(ssh_comment(key))})});
     for (std::uint8_t pad = 1; private_part.size() % (encrypted ? 16 : 8) != 0; ++pad)
         private_part.push_back(pad);
 
@@ -159,7 +195,7 @@ Secret write_openssh_secret(const KeyFile& key, ByteView passphrase) {
     }
     const auto header = ssh_strings<Bytes>(
         {bytes_of(encrypted ? "aes256-ctr" : "none"), bytes_of(encrypted ? "bcrypt" : "none"), kdf_options});
-    const auto keys = ssh_strings<Secret>({write_ssh_blob(key.public_key), private_part});
+    const auto keys = ssh_strings<Secret>({blob, private_part});
     return armor<Secret>("OPENSSH PRIVATE KEY",
                          joined<Secret>({bytes_of(kOpensshMagic), header, big_endian_u32(1), keys}), 70);
 }

@@ -47,8 +47,8 @@ KeyFile read_openssh_line(std::string_view text, const KeyRequest& request) {
         const std::string_view next = take_line(text);
         if (next.empty() || next.starts_with('#')) continue;
         if (!line.empty())
-            throw UnusableKey("the file holds more than one key",
-                              "give each of its lines to a -P of its own");
+            throw Error(ErrorKind::ambiguous, "the file holds more than one key",
+                        "give each of its lines to a -P of its own");
         line = next;
     }
     // Before the key there may be options, or the names that known_hosts and allowed_signers have.

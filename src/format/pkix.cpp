@@ -1,6 +1,6 @@
 // Keys in DER: SubjectPublicKeyInfo and PKCS#8 (RFC 5958, with RFC 8410's and RFC 5915's keys inside).
 // libcrypto 3.0 refuses PKCS#8 version 2, and starting it takes longer than all the rest of a verification.
-#include "base/hex.hpp"
+#include "edhs/codec.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
 
@@ -122,9 +122,9 @@ FieldReader outer_sequence(ByteView der) {
 
 KeyFile read_spki(FieldReader fields) {
     const Scheme scheme = read_algorithm(fields.enter(DerTag::sequence));
-    const PublicKey key(scheme, whole_bytes(fields.enter(DerTag::bit_string)));
+    KeyFile key = public_key_file(scheme, whole_bytes(fields.enter(DerTag::bit_string)), KeyFormat::der);
     fields.finish();
-    return {.public_key = key, .format = KeyFormat::der};
+    return key;
 }
 
 }  // namespace
@@ -132,6 +132,8 @@ KeyFile read_spki(FieldReader fields) {
 KeyFile read_der_key(ByteView der, const KeyRequest& request) {
     const FieldReader fields = outer_sequence(der);
     if (fields.next_is(DerTag::integer)) {
+        FieldReader version = fields;
+        take_version(version);  // Which tells a key from a PKCS#12 bundle.
         request.accept(KeyType::secret_key);
         return read_plain_secret(fields);
     }

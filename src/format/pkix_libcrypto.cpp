@@ -99,7 +99,13 @@ Secret decrypt_pkcs8(ByteView der, const KeyRequest& request) {
                               static_cast<std::size_t>(ASN1_STRING_length(data)));
     Secret plain = run_cipher(scheme, request.passphrase(), ciphertext, false);
     // One wrong passphrase in 256 gives good padding.
-    if (!FieldReader(plain, "").next_is(DerTag::sequence)) throw wrong_passphrase();
+    try {
+        FieldReader fields(plain, "key");
+        fields.take(DerTag::sequence);
+        fields.finish();
+    } catch (const Error&) {
+        throw wrong_passphrase();
+    }
     return plain;
 }
 

@@ -6,15 +6,21 @@
 
 namespace edhs {
 
-inline constexpr std::string_view kKeyFormatNames[] = {
-    "pem", "der", "hex", "base64", "raw", "openssh", "minisign", "signify", "jwk", "base58", "solana"};
-
 /// The values of `SignatureEncoding`, and then the formats that wrap a signature in more.
-enum class SignatureFormat : std::uint8_t { hex, base64, base64url, raw, der, minisign, signify, sshsig };
+enum class SignatureFormat : std::uint8_t {
+    hex,
+    base64,
+    base64url,
+    raw,
+    der,
+    base58,
+    minisign,
+    signify,
+    sshsig
+};
 
-inline constexpr std::string_view kSignatureFormatNames[] = {"hex", "base64",   "base64url", "raw",
-                                                             "der", "minisign", "signify",   "sshsig"};
-inline constexpr auto kSignatureEncodingNames = std::span(kSignatureFormatNames).first<5>();
+inline constexpr std::string_view kSignatureFormatNames[] = {
+    "hex", "base64", "base64url", "raw", "der", "base58", "minisign", "signify", "sshsig"};
 
 inline std::string_view name(SignatureFormat format) {
     return kSignatureFormatNames[static_cast<std::size_t>(format)];
@@ -41,8 +47,5 @@ inline constexpr std::string_view kUntrustedComment = "untrusted comment:";
 
 /// The format that UTF-8 `text` declares itself to be in, unless it is a bare signature.
 std::optional<SignatureFormat> wrapped_signature_format(std::string_view text);
-
-/// Whether the text of a bare signature holds DER. Throws `Error` if it cannot be decoded.
-bool is_der_signature(ByteView text, std::optional<SignatureEncoding> encoding);
 
 }  // namespace edhs

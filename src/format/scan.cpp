@@ -1,6 +1,6 @@
 #include "format/scan.hpp"
 
-#include <algorithm>
+#include <cstring>
 
 namespace edhs {
 
@@ -22,7 +22,14 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 }
 
 std::size_t find_marker(std::string_view text, std::string_view marker) {
+    const auto first_four = [](const char* start) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, start, sizeof word);
+        return word;
+    };
     for (std::size_t at = 0; at + marker.size() <= text.size(); ++at) {
+        // This reveals no more than a search for a marker of four characters does.
+        if (marker.size() >= 4 && declassified(first_four(&text[at]) != first_four(marker.data()))) continue;
         if (has_prefix(text.substr(at), marker)) return at;
     }
     return std::string_view::npos;

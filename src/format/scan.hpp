@@ -2,6 +2,7 @@
 // nothing of it but their results: where its markers, spaces and line ends are.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "edhs/secret.hpp"
@@ -18,9 +19,15 @@ constexpr unsigned in_range(char c, char low, char high) {
 constexpr unsigned is_char(char c, char wanted) { return in_range(c, wanted, wanted); }
 constexpr unsigned is_space(char c) { return in_range(c, '\t', '\r') | is_char(c, ' '); }
 
+/// Readers and writers are templates over the `Buffer` that they fill: `Bytes` for public data, else
+/// `Secret`.
+template <class Buffer>
+inline constexpr bool kIsPublic = !std::is_same_v<Buffer, Secret>;
+
 /// Whether `test`, which gives 0 or 1 without a branch, holds for all of `text`.
-template <class Test>
+template <class Buffer = Secret, class Test>
 bool all_chars(std::string_view text, Test test) {
+    if constexpr (kIsPublic<Buffer>) return std::ranges::all_of(text, [&](char c) { return test(c) != 0; });
     unsigned all = 1;
     for (const char c : text) all &= test(c);
     return declassified(all) != 0;
@@ -29,7 +36,9 @@ bool all_chars(std::string_view text, Test test) {
 /// Appends bytes or text to `Bytes` or to a `Secret`.
 template <class Buffer>
 void append(Buffer& out, ByteView bytes) {
-    for (const std::uint8_t byte : bytes) out.push_back(byte);
+    const std::size_t size = out.size();
+    out.resize(size + bytes.size());
+    std::ranges::copy(bytes, out.data() + size);
 }
 template <class Buffer>
 void append(Buffer& out, std::string_view text) {

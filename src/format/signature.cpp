@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "format/armor.hpp"
+#include "edhs/explain.hpp"
+#include "format/encoding.hpp"
 #include "format/fields.hpp"
 #include "format/protocol.hpp"
 
@@ -47,50 +48,62 @@ bool has_der_outline(ByteView bytes) {
 
 void require_der_scheme(Scheme scheme) {
     if (scheme == Scheme::p256) return;
-    throw Error("DER signatures are for P-256, not " + std::string(name(scheme)), "use raw, hex or base64");
+    throw Error(ErrorKind::bad_argument, "DER signatures are for P-256, not " + std::string(name(scheme)),
+                "use raw, hex or base64");
 }
 
-Bytes decode_signature_text(ByteView saved, std::optional<SignatureEncoding> encoding) {
-    const auto utf8 = as_utf8<Bytes>(saved);
-    const std::string_view text = text_of(utf8);
-    if (const auto format = wrapped_signature_format(text)) {
-        throw Error("this is a signature in " + std::string(name(*format)) + " format, not a bare one",
-                    "check it with 'edhs verify' and its signer's key");
-    }
-    if (!encoding && !is_plain_text(text)) return {saved.begin(), saved.end()};
-
-    const bool may_be_hex = !encoding || encoding == SignatureEncoding::hex;
-    if (auto bytes = may_be_hex ? decode_hex_text<Bytes>(text) : std::nullopt) return std::move(*bytes);
-    // Hex with a slip in it is still base64. So is a signature that is mostly zeros, which looks like hex
-    // too.
-    const std::string mistake = may_be_hex ? hex_mistake(text) : "";
-    if (auto bytes = encoding != SignatureEncoding::hex ? decode_base64<Bytes>(text) : std::nullopt) {
-        if (mistake.empty() || has_marker(text, "AAAAAAAAAAAAAAAA")) return std::move(*bytes);
-    }
-    if (!mistake.empty()) throw Error(mistake, "copy the signature again");
-    if (has_marker(text, kArmorBegin))
-        throw Error("this is PEM text, not a signature", "check the file's name");
-    throw Error(!encoding ? "the signature is neither hex nor base64"
-                          : std::string("the signature is not ") + (may_be_hex ? "hex" : "base64"),
-                "check that it is the right file");
+/// The bytes that `saved` stands for, of any length.
+std::optional<Bytes> decode_signature(ByteView saved, std::optional<SignatureEncoding> encoding) {
+    if (encoding == SignatureEncoding::raw || encoding == SignatureEncoding::der)
+        return joined<Bytes>({saved});
+    const std::string text = decode_text(saved);
+    if (encoding == SignatureEncoding::hex) return decode_hex_text<Bytes>(text);
+    if (encoding == SignatureEncoding::base58) return decode_base58<Bytes>(text);
+    if (encoding) return decode_base64<Bytes>(text);
+    if (std::optional<Bytes> bytes = decode_hex_text<Bytes>(text)) return bytes;
+    if (std::optional<Bytes> bytes = decode_base64<Bytes>(text)) return bytes;
+    return is_plain_text(text) ? std::nullopt : std::optional(joined<Bytes>({saved}));
 }
 
 [[noreturn]] void refuse_signature_size(ByteView bytes, Scheme scheme, bool allow_truncated) {
     if (bytes.empty()) throw Error("the signature is empty", "check the command that wrote it");
     const std::size_t whole = signature_size(scheme);
     const bool truncatable = scheme != Scheme::ed448;
-    std::string hint = "check that it is the right file, and of the key's scheme";
+    const std::string cause = "the signature has " + std::to_string(bytes.size()) + " bytes, where " +
+                              std::string(name(scheme)) + " needs " +
+                              (allow_truncated && truncatable ? "56 to " : "") + std::to_string(whole);
     if (truncatable && bytes.size() < whole && bytes.size() >= kShortestTruncated) {
-        hint = "if it was truncated, verify it with 'edhs untruncate'";
-    } else if (bytes.size() == whole + 1 && bytes.back() == '\n') {
-        hint = "raw bytes are never trimmed: remove the final newline";
-    } else if (has_der_outline(bytes)) {
-        hint = "it looks like a DER signature, which needs a P-256 key or --scheme p256";
+        throw Error(cause).with(Remedy::recover_signature);
     }
-    throw Error("the signature has " + std::to_string(bytes.size()) + " bytes, where " +
-                    std::string(name(scheme)) + " needs " + (allow_truncated && truncatable ? "56 to " : "") +
-                    std::to_string(whole),
-                hint);
+    if (bytes.size() == whole + 1 && bytes.back() == '\n') {
+        throw Error(cause, "raw bytes are never trimmed: remove the final newline");
+    }
+    if (has_der_outline(bytes)) {
+        throw Error(cause, "it looks like a DER signature, which needs a P-256 key")
+            .with(Remedy::name_scheme, "p256");
+    }
+    throw Error(cause, "check that it is the right file, and of the key's scheme");
+}
+
+Bytes read_signature(ByteView text, Scheme scheme, const SignatureReadOptions& options) {
+    const std::optional<SignatureEncoding> encoding = options.encoding;
+    std::optional<Bytes> bytes = decode_signature(text, encoding);
+    if (!bytes) {
+        throw Error(encoding ? "the signature is not " +
+                                   std::string(kSignatureEncodingNames[static_cast<std::size_t>(*encoding)])
+                             : "the signature is neither hex nor base64",
+                    "check that it is the right file");
+    }
+    const std::size_t whole = signature_size(scheme);
+    const bool may_be_der = scheme == Scheme::p256 && encoding != SignatureEncoding::raw;
+    if (encoding == SignatureEncoding::der ||
+        (may_be_der && (has_der_outline(*bytes) || (bytes->size() > whole && bytes->front() == 0x30)))) {
+        require_der_scheme(scheme);
+        return from_der_signature(*bytes);
+    }
+    const std::size_t least = options.allow_truncated && scheme != Scheme::ed448 ? kShortestTruncated : whole;
+    if (bytes->size() < least || bytes->size() > whole) refuse_signature_size(*bytes, scheme, least < whole);
+    return std::move(*bytes);
 }
 
 }  // namespace
@@ -106,32 +119,27 @@ std::optional<SignatureFormat> wrapped_signature_format(std::string_view text) {
                                                              : SignatureFormat::signify;
 }
 
-bool is_der_signature(ByteView text, std::optional<SignatureEncoding> encoding) {
-    if (encoding == SignatureEncoding::der || encoding == SignatureEncoding::raw)
-        return encoding == SignatureEncoding::der;
-    return has_der_outline(decode_signature_text(text, encoding));
+Scheme signature_scheme(ByteView text, std::optional<SignatureEncoding> encoding) {
+    if (encoding == SignatureEncoding::der) return Scheme::p256;
+    const Bytes bytes = decode_signature(text, encoding).value_or(Bytes());
+    if (encoding != SignatureEncoding::raw && has_der_outline(bytes)) return Scheme::p256;
+    return bytes.size() == signature_size(Scheme::ed448) ? Scheme::ed448 : Scheme::ed25519;
 }
 
 Bytes parse_signature(ByteView text, Scheme scheme, const SignatureReadOptions& options) {
     if (text.size() > kSignatureTextLimit) {
-        throw Error("the limit for a signature is " + std::to_string(kSignatureTextLimit) + " bytes");
+        throw Error(ErrorKind::limit,
+                    "the limit for a signature is " + std::to_string(kSignatureTextLimit) + " bytes");
     }
-    if (options.encoding == SignatureEncoding::der) {
-        require_der_scheme(scheme);
-        return from_der_signature(text);
+    try {
+        return read_signature(text, scheme, options);
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::malformed) throw;
+        const std::optional<Error> cause = explain(Subject::signature, decode_text<Bytes>(text));
+        const bool named_already = options.encoding == SignatureEncoding::base58;
+        if (!cause || (named_already && cause->remedy() == Remedy::name_signature_format)) throw;
+        throw Error(*cause);
     }
-    const bool raw = options.encoding == SignatureEncoding::raw;
-    Bytes bytes = raw ? Bytes(text.begin(), text.end()) : decode_signature_text(text, options.encoding);
-
-    const std::size_t whole = signature_size(scheme);
-    const std::size_t least = options.allow_truncated && scheme != Scheme::ed448 ? kShortestTruncated : whole;
-    if (scheme == Scheme::p256 && !raw && !bytes.empty()) {
-        if (has_der_outline(bytes) || (bytes.size() > whole && bytes[0] == 0x30)) {
-            return from_der_signature(bytes);
-        }
-    }
-    if (bytes.size() < least || bytes.size() > whole) refuse_signature_size(bytes, scheme, least < whole);
-    return bytes;
 }
 
 Bytes encode_signature(ByteView signature, Scheme scheme, SignatureEncoding encoding) {
@@ -140,12 +148,14 @@ Bytes encode_signature(ByteView signature, Scheme scheme, SignatureEncoding enco
         case SignatureEncoding::base64: return as_line(encode_base64<Bytes>(signature));
         case SignatureEncoding::base64url:
             return as_line(encode_base64<Bytes>(signature, Base64::url_unpadded));
+        case SignatureEncoding::base58: return as_line(encode_base58<Bytes>(signature));
         case SignatureEncoding::raw: return {signature.begin(), signature.end()};
         case SignatureEncoding::der: break;
     }
     require_der_scheme(scheme);
     if (signature.size() != 64)
-        throw Error("DER cannot hold a truncated signature", "use raw, hex or base64");
+        throw Error(ErrorKind::bad_argument, "DER cannot hold a truncated signature",
+                    "use raw, hex or base64");
     return der_element<Bytes>(DerTag::sequence,
                               {der_integer(signature.first(32)), der_integer(signature.last(32))});
 }
