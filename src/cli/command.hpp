@@ -1,5 +1,5 @@
 // What a subcommand is. Each describes its arguments as plain data, from which parser.cpp builds the parser
-// and --help; so only that file pays for compiling CLI11.
+// and help.cpp the help; so only one file pays for compiling CLI11.
 #pragma once
 
 #include <cstdint>

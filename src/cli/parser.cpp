@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/help.hpp"
 #include "edhs/text.hpp"
 
 namespace edhs::cli {
@@ -46,16 +47,11 @@ void store(const Argument& argument, std::string text) {
 
 const CLI::Option* add_argument(CLI::App& parser, const Argument& argument) {
     if (std::holds_alternative<bool*>(argument.target)) {
-        return parser.add_flag(argument.names, argument.help)->disable_flag_override();
-    }
-    std::string help = argument.help;
-    for (std::size_t i = 0; i < argument.choices.size(); ++i) {
-        help.append(i == 0 ? "\none of: " : ", ").append(argument.choices[i]);
+        return parser.add_flag(argument.names)->disable_flag_override();
     }
     // The callback makes CLI11 count the values. They are stored from `results`, which it never rewrites.
-    CLI::Option* option = parser.add_option(
-        argument.names, [](const CLI::results_t&) { return true; }, help);
-    option->required(argument.required)->type_name(argument.value);
+    CLI::Option* option = parser.add_option(argument.names, [](const CLI::results_t&) { return true; });
+    option->required(argument.required);
     if (std::holds_alternative<Texts*>(argument.target)) {
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
         if (argument.is_positional()) option->expected(1, -1)->allow_extra_args();
@@ -63,45 +59,40 @@ const CLI::Option* add_argument(CLI::App& parser, const Argument& argument) {
     return option;
 }
 
-std::string examples_text(const Texts& examples) {
-    std::string text = examples.size() == 1 ? "Example:" : "Examples:";
-    for (const std::string& example : examples) text += "\n  " + example;
-    return text;
-}
-
 Error usage_error(const std::string& cause, const CLI::App& parser) {
     return Error(ErrorKind::bad_argument, cause, "see '" + parser.get_name() + " --help'");
 }
 
-/// Returns false if the words asked for the help or the version, which is then printed.
-bool parse(CLI::App& parser, std::span<const char* const> words) {
+using Words = std::span<const char* const>;
+
+/// Status 0 says that all was done, so a stray -h must not give it, least of all from a file's name.
+bool is_only(Words words, std::string_view word) { return words.size() == 1 && words[0] == word; }
+bool asks_for_help(Words words) { return is_only(words, "-h") || is_only(words, "--help"); }
+
+Exit answer(std::string_view text) {
+    print(text);
+    return Exit::ok;
+}
+
+void parse(CLI::App& parser, Words words) {
     Texts reversed;
     for (auto word = words.rbegin(); word != words.rend(); ++word) reversed.push_back(guarded(*word));
     try {
         parser.parse(std::move(reversed));
-        return true;
-    } catch (const CLI::Success& request) {
-        // Status 0 says that all was done, so a stray -h must not give it, least of all from a file's name.
-        constexpr std::string_view kRequests[] = {"-h", "--help", "--version"};
-        if (words.size() != 1 || std::ranges::count(kRequests, std::string_view(words[0])) == 0) {
-            throw usage_error("-h, --help and --version must stand alone, and nothing was done", parser);
-        }
-        std::ostringstream text;
-        parser.exit(request, text, text);
-        print(text.str());
-        return false;
+    } catch (const CLI::Success&) {
+        throw usage_error("-h, --help and --version must stand alone, and nothing was done", parser);
     } catch (const CLI::ParseError& error) {
         throw usage_error(error.what(), parser);
     }
 }
 
-Exit run_command(Command& command, const Usage& usage, std::span<const char* const> words) {
-    CLI::App parser(usage.summary, "edhs " + usage.name);
-    parser.footer((usage.details.empty() ? "" : usage.details + "\n\n") + examples_text(usage.examples));
+Exit run_command(Command& command, const Usage& usage, Words words) {
+    if (asks_for_help(words)) return answer(command_help(usage));
+    CLI::App parser("", "edhs " + usage.name);
     std::vector<const CLI::Option*> options;
     options.reserve(usage.arguments.size());
     for (const Argument& argument : usage.arguments) options.push_back(add_argument(parser, argument));
-    if (!parse(parser, words)) return Exit::ok;
+    parse(parser, words);
     for (std::size_t i = 0; i < options.size(); ++i) {
         for (const std::string& text : options[i]->results()) store(usage.arguments[i], text);
     }
@@ -109,29 +100,15 @@ Exit run_command(Command& command, const Usage& usage, std::span<const char* con
 }
 
 /// Answers words that name no command of `group` ("" for the program): with its help, or with an error.
-Exit run_menu(const std::string& group, const std::vector<Usage>& usages,
-              std::span<const char* const> words) {
-    CLI::App parser(group_summary(group), group.empty() ? "edhs" : "edhs " + group);
-    Texts names, examples;
-    for (const Usage& usage : usages) {
-        const bool member = usage.group() == group;
-        const std::string name = member ? usage.last_word() : usage.group();
-        if (!(member || group.empty()) || std::count(names.begin(), names.end(), name) != 0) continue;
-        parser.add_subcommand(name, member ? usage.summary : group_summary(name));
-        names.push_back(name);
-        examples.push_back(usage.examples.at(0));
-    }
-    if (group.empty()) {
-        parser.set_version_flag("--version", "edhs " EDHS_VERSION);
-        parser.footer(examples_text({std::string(kProgramExample)}) +
-                      "\n\nExit status: " + std::string(kExitStatuses));
-    } else {
-        parser.footer(examples_text(examples));
-    }
+Exit run_menu(const std::string& group, const std::vector<Usage>& usages, Words words) {
+    if (asks_for_help(words)) return answer(group_help(group, usages));
+    if (group.empty() && is_only(words, "--version")) return answer("edhs " EDHS_VERSION "\n");
+    CLI::App parser("", group.empty() ? "edhs" : "edhs " + group);
+    if (group.empty()) parser.set_version_flag("--version", EDHS_VERSION);
     if (!words.empty() && words[0][0] != '-') {
         throw usage_error("there is no command " + quoted_text(words[0]), parser);
     }
-    if (!parse(parser, words)) return Exit::ok;
+    parse(parser, words);
     throw usage_error("no command was given", parser);
 }
 
