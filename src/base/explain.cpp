@@ -187,7 +187,7 @@ constexpr Mistake kMistakes[] = {
 
     // The right thing, with something around it.
     {kKey | kSignature, [](Text t) { return wraps(t, "untrusted comment:"); },
-     "this is a minisign file, or a signify one, inside base64", kUnwrap},
+     "this is a signify or minisign file inside base64", kUnwrap},
     {kKey | kSignature, [](Text t) { return wraps(t, "-----BEGIN "); }, "this is PEM inside base64", kUnwrap},
     {kKey, [](Text t) { return wraps(t, "ssh-ed25519 ") || wraps(t, "ecdsa-sha2-"); },
      "this is an OpenSSH key inside base64", kUnwrap},

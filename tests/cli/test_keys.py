@@ -1,6 +1,7 @@
 """Keys in every format, as people save them; and what is refused."""
 
 import base64
+import hashlib
 import json
 import os
 import pty
@@ -54,7 +55,7 @@ def convert(sh, key_format, flags=""):
 @pytest.mark.parametrize("scheme", ["ed25519", "ed448", "p256"])
 def test_every_format_round_trips(sh, scheme):
     sh(f"edhs keygen -o k --scheme {scheme}; echo hello > m")
-    for name in FORMATS if scheme == "ed25519" else GENERAL:
+    for name in {"ed25519": FORMATS, "ed448": GENERAL, "p256": GENERAL}[scheme]:
         told = f"--key-format {name} --scheme {scheme}"
         back = f"edhs key convert - {told} --format pem --key-type"
         sh(f"edhs key convert k.key --format {name} | {back} secret | cmp - k.key")
@@ -237,3 +238,79 @@ def test_passphrases(sh):
     assert "wrong passphrase" in sh("P=open edhs sign -k k.key --passphrase-env P", 2).err
     assert "limit" in sh("edhs sign -k k.key --passphrase-file /dev/zero", 2).err
     assert "empty" in sh("P= edhs keygen -o e --encrypt --passphrase-env P", 2).err
+
+
+def test_a_passphrase_file_with_crlf_opens_openssl_keys_and_ours(sh):
+    sh(r"printf 'sesame\r\n' > crlf; printf 'sesame\n' > lf; printf 'other\r\n' > wrong; umask 077")
+    sh("openssl genpkey -algorithm ed25519 -aes256 -pass file:crlf -out theirs")
+    assert "wrong passphrase" in sh("edhs key show theirs --passphrase-file lf", 2).err
+    assert "wrong passphrase" in sh("edhs key show theirs --passphrase-file wrong", 2).err
+    sh("edhs key convert theirs --format pem --encrypt --passphrase-file crlf -o ours")
+    sh("openssl pkey -in ours -passin file:lf -noout; edhs key show ours --passphrase-file crlf")
+
+
+def test_a_jwk_is_used_only_for_what_it_allows(sh):
+    secret = {"d": base64url(SEED)}
+    for allowed in [{"use": "sig"}, {"key_ops": ["verify"]}, {"key_ops": ["sign"], **secret}]:
+        sh("edhs key show -", stdin=jwk(**allowed))
+    for refused, cause in [
+        ({"use": "enc"}, "use is 'enc'"),
+        ({"use": "enc", **secret}, "use is 'enc'"),
+        ({"key_ops": ["deriveKey"]}, "key_ops lack 'verify'"),
+        ({"key_ops": ["verify"], **secret}, "key_ops lack 'sign'"),
+        ({"key_ops": "verify"}, "not an array"),
+    ]:
+        assert cause in sh("edhs key show -", 2, stdin=jwk(**refused)).err
+
+
+def test_a_kid_survives_conversion(sh):
+    kid = 'née "2031"'
+    key = jwk(kid=kid, d=base64url(SEED))
+    for flags in ["", "--public"]:
+        assert json.loads(sh(f"edhs key convert - --format jwk {flags}", stdin=key).out)["kid"] == kid
+    assert sh("edhs key convert - --format openssh --public", stdin=key).out.endswith(f" {kid}\n")
+
+
+def test_a_jwk_set_holds_public_halves_with_names(sh):
+    Path("a").write_bytes(SEED + PUBLIC)
+    Path("b").write_bytes(jwk(PUBLIC[::-1], kid="second"))
+    sh("edhs keygen -o c --scheme p256")
+    first, second, third = json.loads(sh("edhs key convert a b c.key --format jwks").out)["keys"]
+    assert first == json.loads(jwk(kid="kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k"))  # RFC 8037, A.3.
+    assert second == json.loads(jwk(PUBLIC[::-1], kid="second"))
+    point = json.loads(sh("edhs key convert c.pub --format jwk").out)
+    members = json.dumps(point, sort_keys=True, separators=(",", ":")).encode()
+    assert third == point | {"kid": base64url(hashlib.sha256(members).digest())}
+    assert "--format jwks" in sh("edhs key convert a b --format jwk", 2).err
+
+
+def test_the_forms_of_a_p256_point(sh):
+    sh("edhs keygen -o k --scheme p256; echo hi > m; edhs sign -k k.key m")
+    point = sh("edhs key convert k.pub --format raw").stdout
+    for text in [point[1:], point[1:].hex().encode(), base64.b64encode(point[1:])]:
+        sh("edhs verify -p - --scheme p256 m", stdin=text)
+        assert sh("edhs key convert - --scheme p256 --format raw", stdin=text).stdout == point
+        assert "--scheme p256" in sh("edhs verify -p - m", 2, stdin=text).err
+    assert "scheme is ed25519" in sh("edhs key show - --scheme p256", 2, stdin=SEED + PUBLIC).err
+
+    hybrid = bytes([6 + point[-1] % 2]) + point[1:]
+    for text in [hybrid, hybrid.hex().encode(), sh("openssl ec -in k.key -pubout -conv_form hybrid").stdout]:
+        assert "hybrid" in sh("edhs verify -p - m", 2, stdin=text).err
+    assert "hybrid" in sh("openssl ec -in k.key -conv_form hybrid | edhs sign -k - m", 2).err
+
+
+@pytest.mark.parametrize("scalar", ["ff" + "12" * 31, "7f" * 32, "00" + "80" * 31, "0000" + "01" * 30])
+def test_ssh_keygen_reads_our_p256_keys(sh, scalar):
+    sh(f"edhs key convert - --key-type secret --scheme p256 --format openssh -o id <<< {scalar}")
+    assert sh("ssh-keygen -y -f id").out == sh("edhs key convert id --public --format openssh").out
+    sh("ssh-keygen -p -N '' -f id")  # Writes it anew.
+    assert sh("edhs key convert id --format hex").out == scalar + "\n"
+
+
+def test_we_read_the_p256_keys_of_ssh_keygen(sh):
+    sh("ssh-keygen -q -t ecdsa -b 256 -a 1 -N sesame -C 'me at work' -f id; echo sesame > p")
+    sh("edhs key convert id --passphrase-file p --public --format openssh | cmp - id.pub")
+    assert json.loads(sh("edhs key show id.pub --json").out)["fingerprint"] in sh("ssh-keygen -l -f id.pub").out
+    sh("ssh-keygen -q -t ecdsa -b 384 -N '' -f wide")
+    for name in ["wide", "wide.pub"]:
+        assert "another curve" in sh(f"edhs key show {name}", 2).err

@@ -49,3 +49,18 @@ def test_an_empty_value_does_not_take_the_next_word(sh):
 def test_asking_for_help_among_other_words_is_no_success(sh, words):
     result = sh(f"edhs keygen -o k; touch -- f -hotfix --help; edhs {words}", 2)
     assert result.out == "" and "--help" in result.err
+
+
+def test_help_keeps_its_layout(sh):
+    for command in "edhs", "edhs key", "edhs sign", "edhs key convert":
+        prose, examples = sh(f"{command} --help").out.split("\nExample")
+        assert prose.splitlines()[1].startswith(f"Usage: {command} ")
+        assert max(map(len, prose.splitlines())) <= 100
+        assert all(line.startswith("  ") for line in examples.split("\n\n")[0].splitlines()[1:])
+
+
+def test_running_out_of_memory_is_an_error(sh):
+    sh("edhs keygen -o k --scheme ed448")
+    if sh("ulimit -v 100000; edhs --version || true").out == "":
+        pytest.skip("this build cannot start under a limit on its address space")
+    assert "out of memory" in sh("ulimit -v 100000; edhs sign -k k.key < /dev/zero", 2).err

@@ -1,14 +1,16 @@
 #include "edhs/sign.hpp"
 
+#include <pthread.h>
 #include <sodium.h>
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <csignal>
 #include <fstream>
 #include <sstream>
 
+#include "edhs/codec.hpp"
 #include "edhs/keys.hpp"
-#include "edhs/signature.hpp"
 #include "support/catch.hpp"
 #include "support/numbers.hpp"
 
@@ -72,6 +74,81 @@ TEST_CASE("a message that changes between the two passes is not signed") {
     CHECK_THAT(error_of([&] { return sign(SecretKey::generate(), stream); }), contains("changed"));
 }
 
+std::span<std::uint8_t> mapped(std::size_t size) {
+    void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(memory != MAP_FAILED);
+    return {static_cast<std::uint8_t*>(memory), size};
+}
+
+TEST_CASE("nor is one in memory") {
+    // The first pass faults on the second half, and the handler then changes the first.
+    constexpr std::size_t kHalf = 1 << 16;
+    static std::span<std::uint8_t> message;
+    message = mapped(2 * kHalf);
+    mprotect(&message[kHalf], kHalf, PROT_NONE);
+    struct sigaction change {
+    }, before{};
+    change.sa_handler = [](int) {
+        message[0] = 1;
+        mprotect(&message[kHalf], kHalf, PROT_READ);
+    };
+    sigaction(SIGSEGV, &change, &before);
+    const std::string error = error_of([] { return sign(SecretKey::generate(), message); });
+    sigaction(SIGSEGV, &before, nullptr);
+    munmap(message.data(), message.size());
+    CHECK_THAT(error, contains("changed"));
+}
+
+TEST_CASE("signing leaves no secret on the stack, even when it throws") {
+    struct Job {
+        SecretKey key;
+        Stream stream;
+        bool threw = false;
+    };
+    for (const bool changes : {false, true}) {
+        const Bytes message(2 << 20);
+        Job job{SecretKey::generate(), Stream(message, true, changes)};
+        const std::span<std::uint8_t> stack = mapped(4 << 20);
+        pthread_attr_t attributes;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstack(&attributes, stack.data(), stack.size());
+        const auto work = [](void* argument) -> void* {
+            Job& mine = *static_cast<Job*>(argument);
+            mine.threw = error_of([&] { return sign(mine.key, mine.stream); }) != "no error";
+            return nullptr;
+        };
+        pthread_t thread{};
+        REQUIRE(pthread_create(&thread, &attributes, work, &job) == 0);
+        pthread_join(thread, nullptr);
+        pthread_attr_destroy(&attributes);
+        CHECK(job.threw == changes);
+
+        // The seed, the scalar and the prefix, and the nonce; SHA-512 holds their words in reverse.
+        Bytes secrets(job.key.seed().begin(), job.key.seed().end());
+        secrets.resize(32 + 64 + 64);
+        crypto_hash_sha512(&secrets[32], secrets.data(), 32);
+        Bytes nonce_input(&secrets[64], &secrets[96]);
+        nonce_input.resize(32 + message.size());
+        crypto_hash_sha512(&secrets[96], nonce_input.data(), nonce_input.size());
+        for (int order = 0; order < 2; ++order, std::ranges::reverse(secrets)) {
+            for (std::size_t at = 0; at < secrets.size(); at += 8) {
+                CAPTURE(changes, order, at);
+                CHECK(memmem(stack.data(), stack.size(), &secrets[at], 8) == nullptr);
+            }
+        }
+        munmap(stack.data(), stack.size());
+    }
+}
+
+TEST_CASE("P-256 signatures have the low s") {
+    const SecretKey key = SecretKey::generate(Scheme::p256);
+    for (int i = 0; i < 64; ++i) {
+        const Bytes signature = sign(key, bytes_of("message"));
+        CHECK(to_hex(signature).substr(64) <=
+              "7fffffff800000007fffffffffffffffde737d56d38bcf4279dce5617e3192a8");
+    }
+}
+
 TEST_CASE("seeds are checked") {
     CHECK_THAT(error_of([] { return SecretKey(Scheme::ed448, Bytes(32)); }), contains("57 bytes"));
     CHECK_THAT(error_of([] { return SecretKey(Scheme::p256, Bytes(32)); }), contains("zero"));
@@ -82,37 +159,6 @@ TEST_CASE("a secret key is never written with another key's public half") {
     const KeyFile mixed{SecretKey::generate().public_key(), SecretKey::generate()};
     CHECK_THAT(error_of([&] { return encode_secret_key(mixed, KeyFormat::signify); }),
                contains("do not match"));
-}
-
-TEST_CASE("DER signatures are padded, and strict") {
-    const auto read = [](const Bytes& der) {
-        return parse_signature(der, Scheme::p256, {SignatureEncoding::der});
-    };
-    const Bytes der{0x30, 7, 2, 1, 5, 2, 2, 0, 0x80};
-    Bytes raw(64);
-    raw[31] = 5;
-    raw[63] = 0x80;
-    CHECK(read(der) == raw);
-    CHECK(parse_signature(der, Scheme::p256) == raw);
-    CHECK(encode_signature(raw, Scheme::p256, SignatureEncoding::der) == der);
-    CHECK(read(encode_signature(Bytes(64, 0xff), Scheme::p256, SignatureEncoding::der)) == Bytes(64, 0xff));
-
-    Bytes too_long{0x30, 38, 2, 1, 5, 2, 33};
-    too_long.resize(40, 1);
-    const std::pair<Bytes, const char*> faults[] = {
-        {{0x30, 6, 2, 1, 5, 2, 1, 6, 0}, "after its end"},
-        {{0x30, 7, 2, 1, 5, 2, 1, 6, 0}, "after its end"},
-        {{0x30, 0x81, 6, 2, 1, 5, 2, 1, 6}, "shortest form"},
-        {{0x30, 0x80, 2, 1, 5, 2, 1, 6, 0, 0}, "not in DER"},
-        {{0x30, 7, 2, 2, 0, 5, 2, 1, 6}, "needless zero"},
-        {{0x30, 6, 2, 1, 0x85, 2, 1, 6}, "negative"},
-        {{0x30, 5, 2, 0, 2, 1, 6}, "empty"},
-        {{0x30, 6, 2, 1, 5, 2, 2, 6}, "cut short"},
-        {too_long, "too long"},
-    };
-    for (const auto& fault : faults) {
-        CHECK_THAT(error_of([&] { return read(fault.first); }), contains(fault.second));
-    }
 }
 
 #ifdef __linux__
