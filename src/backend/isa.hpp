@@ -6,6 +6,7 @@
 //   PairField     the quickest for two independent chains of work
 //   PointGroup    the quickest way to work on one Ed25519 point
 //   Group448      the same for Ed448
+//   P256Field     as many elements of P-256's field as a vector holds
 #pragma once
 
 #define EDHS_QUOTED(text) #text

@@ -16,6 +16,7 @@ void add_verify_rows(Rows& rows);
 void add_ed448_rows(Rows& rows);
 void add_halving_rows(Rows& rows);
 void add_inversion_rows(Rows& rows);
+void add_p256_rows(Rows& rows);
 void add_sign_rows(Rows& rows);
 void add_truncation_rows(Rows& rows);
 
@@ -30,6 +31,9 @@ Rows all_rows() {
 
     // Ed448 verification.
     add_ed448_rows(rows);
+
+    // P-256 verification.
+    add_p256_rows(rows);
 
     // Scalars.
     add_halving_rows(rows);

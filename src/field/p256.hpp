@@ -2,7 +2,8 @@
 // x·2^256 mod p (Montgomery's form), always below p.
 #pragma once
 
-#include "base/uint.hpp"
+#include "field/packed.hpp"
+#include "scalar/invert.hpp"
 
 #if defined(__ADX__) && defined(__BMI2__)
 #include "field/mulx.hpp"
@@ -11,6 +12,31 @@
 namespace edhs::p256 {
 
 inline constexpr U256 kPrime{{0xffffffffffffffff, 0x00000000ffffffff, 0, 0xffffffff00000001}};
+
+/// 2^exponent mod p.
+consteval U256 power_of_two(unsigned exponent) {
+    U256 x{{1}};
+    for (; exponent > 0; --exponent) {
+        const U256 before = x;
+        if (x.add(before) || x >= kPrime) x.subtract(kPrime);
+    }
+    return x;
+}
+
+/// The same on every instruction set, so tables are made of these.
+struct Element {
+    U256 residue;
+
+    [[nodiscard]] EDHS_INLINE bool is_zero() const { return residue.is_zero(); }
+};
+
+inline constexpr Element kOne{power_of_two(256)};
+
+/// For each lane, all ones or zero.
+template <unsigned Lanes>
+struct Signs {
+    Word negative[Lanes];
+};
 
 inline namespace EDHS_ISA {
 
@@ -94,8 +120,7 @@ EDHS_INLINE U256 subtract_modulo(U256 a, const U256& b) {
     return add_prime_if(borrow, a);
 }
 
-inline U256 montgomery_multiply(const U256& a, const U256& b) {
-    const UInt<8> product = multiply(a, b);
+EDHS_INLINE U256 montgomery_reduce(const UInt<8>& product) {
     U256 low = product.words<4>();
     EDHS_UNROLL
     for (int round = 0; round < 4; ++round) {
@@ -107,33 +132,77 @@ inline U256 montgomery_multiply(const U256& a, const U256& b) {
     return add_modulo(low, product.words<4, 4>());
 }
 
-inline U256 montgomery_square(const U256& a) { return montgomery_multiply(a, a); }
+EDHS_NOINLINE inline U256 montgomery_multiply(const U256& a, const U256& b) {
+    return montgomery_reduce(multiply(a, b));
+}
+
+EDHS_INLINE U256 montgomery_square(const U256& a) { return montgomery_multiply(a, a); }
 
 #endif
 
-struct Element {
-    U256 residue;
+/// x/2 mod p: an odd x has p added first.
+EDHS_INLINE U256 halve_modulo(U256 x) {
+    const Word mask = Word{0} - (x.w[0] & 1);
+    const Word top = x.add({{mask, mask >> 32, 0, mask & kPrime.w[3]}});
+    return {{x.w[0] >> 1 | x.w[1] << 63, x.w[1] >> 1 | x.w[2] << 63, x.w[2] >> 1 | x.w[3] << 63,
+             x.w[3] >> 1 | top << 63}};
+}
+
+EDHS_INLINE Element operator+(const Element& a, const Element& b) {
+    return {add_modulo(a.residue, b.residue)};
+}
+EDHS_INLINE Element operator-(const Element& a, const Element& b) {
+    return {subtract_modulo(a.residue, b.residue)};
+}
+EDHS_INLINE Element operator*(const Element& a, const Element& b) {
+    return {montgomery_multiply(a.residue, b.residue)};
+}
+EDHS_INLINE Element square(const Element& a) { return {montgomery_square(a.residue)}; }
+EDHS_INLINE Element half(const Element& a) { return {halve_modulo(a.residue)}; }
+
+// What p256_lanes.hpp makes cheaper than it is here.
+EDHS_INLINE Element carried(const Element& a) { return a; }
+EDHS_INLINE Element product_less_product(const Element& a, const Element& b, const Element& c,
+                                         const Element& d) {
+    const Element taken = c * d;
+    return a * b - taken;
+}
+EDHS_INLINE Element product_less_square(const Element& a, const Element& b, const Element& c) {
+    const Element taken = square(c);
+    return a * b - taken;
+}
+
+/// The sign is a coin toss, so this takes no branch.
+EDHS_INLINE Element with_signs(const Element& a, const Signs<1>& signs) {
+    const Element choices[2] = {a, Element{} - a};
+    return choices[signs.negative[0] & 1];
+}
+
+/// The field with one lane, as batch_inverse.hpp describes it. The curve's formulas also need `gather` and
+/// `scatter`, which move a value's lanes from and to `Element`s.
+struct OneLane {
+    static constexpr unsigned kLanes = 1;
+    using Value = Element;
+
+    EDHS_INLINE static Value keep(const Element& x) { return x; }
+    EDHS_INLINE static Value gather(const Element* const (&sources)[1]) { return *sources[0]; }
+    EDHS_INLINE static void scatter(const Element& x, Element* out) { *out = x; }
 
     /// From and to an integer below p.
-    static Element from(const U256& x) {
-        constexpr U256 kTwoTo512{{0x0000000000000003, 0xfffffffbffffffff, 0xfffffffffffffffe, 0x4fffffffd}};
-        return {montgomery_multiply(x, kTwoTo512)};
+    EDHS_NOINLINE static Element element(const U256& x) {
+        constexpr Element kScale{power_of_two(512)};
+        return Element{x} * kScale;
     }
-    [[nodiscard]] U256 integer() const { return montgomery_multiply(residue, U256{{1}}); }
+    EDHS_NOINLINE static U256 integer(const Element& x) { return montgomery_reduce(x.residue.words<8>()); }
 
-    [[nodiscard]] bool is_zero() const { return residue.is_zero(); }
-    friend bool operator==(const Element&, const Element&) = default;
-
-    EDHS_INLINE friend Element operator+(const Element& a, const Element& b) {
-        return {add_modulo(a.residue, b.residue)};
+    static Value load(const Packed<1>& packed) { return element(packed.lane(0)); }
+    static Packed<1> store(const Element& x) {
+        Packed<1> packed;
+        packed.set_lane(0, integer(x));
+        return packed;
     }
-    EDHS_INLINE friend Element operator-(const Element& a, const Element& b) {
-        return {subtract_modulo(a.residue, b.residue)};
-    }
-    EDHS_INLINE friend Element operator*(const Element& a, const Element& b) {
-        return {montgomery_multiply(a.residue, b.residue)};
-    }
-    EDHS_INLINE friend Element square(const Element& a) { return {montgomery_square(a.residue)}; }
+    EDHS_INLINE static void keys(const Element& x, Word* out) { *out = x.residue.bits_at(32); }
+    static U256 invert(const U256& x) { return invert_vartime(x, kPrime); }
 };
 
 }  // namespace EDHS_ISA

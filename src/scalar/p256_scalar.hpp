@@ -19,9 +19,9 @@ inline bool is_in_range(const U256& x) { return !x.is_zero() && x < kOrder; }
 
 /// From and to 32 big-endian bytes.
 inline U256 load_big_endian(const std::uint8_t* bytes) {
-    std::uint8_t reversed[32];
-    std::reverse_copy(bytes, bytes + 32, reversed);
-    return U256::load(reversed);
+    const U256 x = U256::load(bytes);
+    return {{__builtin_bswap64(x.w[3]), __builtin_bswap64(x.w[2]), __builtin_bswap64(x.w[1]),
+             __builtin_bswap64(x.w[0])}};
 }
 
 inline void store_big_endian(const U256& x, std::uint8_t* bytes) {

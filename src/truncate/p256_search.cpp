@@ -1,15 +1,15 @@
-// A signature is valid if s·R = ±P, where P = digest·G + r·Q and R is either point with x = r. Write
-// s = s0 + t·2^n, with s0 known and t below 2^(255−n), and W = 2^n·R. Then t·W = ±P − s0·R: a short discrete
-// logarithm for each sign. The baby steps j·W, for j from 1 to J, serve both; and as a key stands for −j·W
-// too, the giant steps can be 2J apart. Nothing can be computed beforehand, since W depends on the signature.
+// A signature is valid if (s/r)·R = ±P, where P = (digest/r)·G + Q and R is either point with x = r; dividing
+// by r leaves Q with no factor. Write s = s0 + t·2^n, with s0 known and t below 2^(255−n), and let K =
+// (s0/r)·R and W = (2^n/r)·R. Then K ± P + t·W is the point at infinity: a short discrete logarithm for each
+// sign. The baby steps j·W, for j from 1 to J, serve both; and as a key stands for −j·W too, the giant steps
+// can be 2J apart. Nothing can be computed beforehand, since W depends on the signature.
 #include "truncate/p256_search.hpp"
 
 #include <algorithm>
 
-#include "backend/p256_kernels.hpp"
-#include "curve/p256.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "truncate/grid.hpp"
+#include "verify/p256_keys.hpp"
 
 namespace edhs::p256 {
 namespace {
@@ -17,22 +17,16 @@ namespace {
 /// A baby step takes 8 bytes of filter, and 4 for the tag that tells which step a key belongs to.
 constexpr std::size_t kBytesPerBabyStep = 12;
 
-/// The point at infinity if the bytes are no point.
-AffinePoint decode_key(const P256Kernels& kernels, ByteView key) {
-    const U256 x = load_big_endian(&key[1]);
-    if (x >= kPrime) return {};
-    if (key.size() == 33) return key[0] == 2 || key[0] == 3 ? kernels.lift(x, key[0] == 3) : AffinePoint{};
-    const AffinePoint point = kernels.lift(x, (key[64] & 1) != 0);
-    return key[0] == 4 && point.y == load_big_endian(&key[33]) ? point : AffinePoint{};
-}
-
 /// The grid of start + (2i + 1)·half, for i below `count`: a power of two, at least 2·kMinRowWidth.
 class OddMultiples {
 public:
-    OddMultiples(const P256Kernels& kernels, const AffinePoint& half, std::uint64_t count)
-        : kernels_(kernels), half_(half), width_(width_for(count)), rows_(count / (2 * width_)) {
-        kernels.progression(half, kernels.combine({{2}}, half, {}, {}), width_, offsets_);
-        row_step_ = kernels.combine({{4 * width_}}, half, {}, {});
+    OddMultiples(const P256Kernels& kernels, const Jacobian& half, std::uint64_t count)
+        : kernels_(kernels),
+          half_(half),
+          width_(width_for(count)),
+          rows_(count / (2 * width_)),
+          row_step_(kernels.small_multiple(4 * width_, half)) {
+        kernels.progression(half, kernels.small_multiple(2, half), width_, offsets_);
     }
 
     /// The odd multiple at a place; an even one at a centre.
@@ -43,11 +37,10 @@ public:
         return multiple_at(grid_place(width_, index));
     }
 
-    [[nodiscard]] Grid grid(const AffinePoint& start) const {
+    [[nodiscard]] Grid grid(const Jacobian& start) const {
         const auto centres = [this, start](std::uint64_t first, std::span<AffinePoint> out) {
-            const U256 multiple{{static_cast<Word>(multiple_at({first, 0}))}};
-            kernels_.progression(kernels_.combine({{1}}, start, multiple, half_), row_step_, out.size(),
-                                 out.data());
+            const Jacobian way = kernels_.small_multiple(static_cast<Word>(multiple_at({first, 0})), half_);
+            kernels_.progression(kernels_.add(start, way), row_step_, out.size(), out.data());
         };
         return {kernels_.walk, {offsets_, width_}, rows_, centres};
     }
@@ -59,10 +52,10 @@ private:
     }
 
     const P256Kernels& kernels_;
-    AffinePoint half_;
+    Jacobian half_;
     std::size_t width_;
     std::uint64_t rows_;
-    AffinePoint row_step_;
+    Jacobian row_step_;
     AffinePoint offsets_[kMaxRowWidth];
 };
 
@@ -85,31 +78,40 @@ StepCounts step_counts(unsigned range_log2, std::size_t memory_limit) {
 
 Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_limit, Effort& effort) {
     const P256Kernels& kernels = active_kernels<P256Kernels>();
-    const AffinePoint key = decode_key(kernels, claim.key);
-    if (key.is_infinity()) return {Verdict::key_not_on_curve};
-    const AffinePoint r = kernels.lift(claim.r, false);
-    const AffinePoint p = kernels.combine(claim.digest, kGenerator, claim.r, key);
-    if (r.is_infinity() || p.is_infinity()) return {Verdict::mismatch};
+    const std::optional<Affine> key = decode_keys(kernels, {&claim.key, 1})[0];
+    if (!key) return {Verdict::key_not_on_curve};
+    AffinePoint lifted{claim.r, {}};
+    kernels.lift(&lifted, 1);
+    Affine r;
+    if (!kernels.to_affine(lifted, r)) return {Verdict::mismatch};
+    Reciprocal over_r;
+    invert_all({&claim.r, 1}, {&over_r, 1});
+    const Jacobian p =
+        kernels.add(kernels.comb_multiple(generator_comb(), claim.digest * over_r), jacobian(*key));
+    if (p.z.is_zero()) return {Verdict::mismatch};  // Only s = 0 would match.
 
     const unsigned n = known.count();
+    Jacobian multiples[2];
+    kernels.two_multiples(r, {known.value() * over_r, (U256{{1}} << (n - 1)) * over_r}, multiples);
+    const Jacobian &known_part = multiples[0], &half_w = multiples[1];
+    Jacobian start;  // K + P, and then K − P.
     const auto confirmed = [&](std::int64_t t) -> std::optional<U256> {
         if (t < 0 || t >> (255 - n) != 0) return std::nullopt;
-        const U256 s = known.value() + (U256{{static_cast<Word>(t)}} << n);
-        const AffinePoint product = kernels.combine(s, r, {}, {});
-        return !product.is_infinity() && product.x == p.x ? std::optional(s) : std::nullopt;
+        if (!kernels.add(start, kernels.small_multiple(2 * static_cast<Word>(t), half_w)).z.is_zero())
+            return std::nullopt;
+        return known.value() + (U256{{static_cast<Word>(t)}} << n);
     };
 
     // Baby step j is W/2 + (2j − 1)·W/2.
     const StepCounts counts = step_counts(255 - n, memory_limit);
     effort.expect(counts.babies + 2 * counts.giants);
-    const AffinePoint half_w = kernels.combine(U256{{1}} << (n - 1), r, {}, {});
     const OddMultiples babies(kernels, half_w, counts.babies);
     FilterMemory memory(counts.babies_log2 + 3);
     std::vector<std::uint32_t> tags(counts.babies);
     fill_filter(babies.grid(half_w), memory, effort, tags);
 
-    // The giant steps are s0·R ∓ P + m·J·W for odd m. One that is ±j·W gives t = m·J ∓ j.
-    const OddMultiples giants(kernels, kernels.combine({{2 * counts.babies}}, half_w, {}, {}), counts.giants);
+    // The giant steps are K ± P + m·J·W for odd m. One that is ±j·W gives t = m·J ∓ j.
+    const OddMultiples giants(kernels, kernels.small_multiple(2 * counts.babies, half_w), counts.giants);
     const auto handle = [&](GridPlace place, std::optional<Word> giant_key) -> std::optional<U256> {
         const std::int64_t middle = giants.multiple_at(place) * static_cast<std::int64_t>(counts.babies);
         if (!giant_key) return confirmed(middle);
@@ -123,10 +125,9 @@ Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_l
             }
         }
     };
-    const AffinePoint known_part = kernels.combine(known.value(), r, {}, {});
-    for (const AffinePoint& signed_p : {p, negative(p)}) {
-        const Grid grid = giants.grid(kernels.combine({{1}}, known_part, {{1}}, signed_p));
-        if (const std::optional<U256> s = search_grid(grid, memory.filter(), effort, handle)) {
+    for (const Jacobian& signed_p : {p, negative(p)}) {
+        start = kernels.add(known_part, signed_p);
+        if (const std::optional<U256> s = search_grid(giants.grid(start), memory.filter(), effort, handle)) {
             return {Verdict::valid, *s};
         }
     }

@@ -1,6 +1,9 @@
-# A short seeded run. `./dev differential` makes a long one.
-add_executable(differential differential.cpp)
-target_compile_options(differential PRIVATE -O2)
-target_include_directories(differential PRIVATE ..)
-target_link_libraries(differential PRIVATE edhs edhs_internal PkgConfig::GMPXX)
+# Short seeded runs. `./dev differential` makes long ones.
+foreach(program differential p256_differential)
+  add_executable(${program} ${program}.cpp)
+  target_compile_options(${program} PRIVATE -O2)
+  target_include_directories(${program} PRIVATE ..)
+  target_link_libraries(${program} PRIVATE edhs edhs_internal PkgConfig::GMPXX)
+endforeach()
 add_test(NAME differential COMMAND differential 10000)
+add_test(NAME p256_differential COMMAND p256_differential 3000)

@@ -1,61 +1,18 @@
-#include <openssl/ec.h>
-#include <openssl/obj_mac.h>
-
 #include "backend/p256_kernels.hpp"
 #include "backend/search_kernels.hpp"
-#include "base/hash.hpp"
-#include "base/libcrypto.hpp"
-#include "curve/p256.hpp"
-#include "scalar/p256_scalar.hpp"
 #include "support/backends.hpp"
-#include "support/numbers.hpp"
+#include "support/p256_cases.hpp"
 #include "tables/generator/edwards.hpp"
 #include "truncate/grid.hpp"
 
-namespace edhs::test {
+namespace edhs::test::ecdsa {
 namespace {
-
-mpz_class p256_order() { return to_mpz(p256::kOrder); }
-
-mpz_class inverse_modulo(mpz_class x, const mpz_class& modulus) {
-    mpz_invert(x.get_mpz_t(), x.get_mpz_t(), modulus.get_mpz_t());
-    return x;
-}
-
-/// scalar·G, by libcrypto.
-AffinePoint times_generator(const mpz_class& scalar) {
-    static const auto group = owned(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free);
-    std::uint8_t bytes[65] = {};
-    from_mpz<4>(mod(scalar, p256_order())).store(bytes);
-    const auto number = owned(BN_lebin2bn(bytes, 32, nullptr), BN_free);
-    const auto point = owned(EC_POINT_new(group.get()), EC_POINT_free);
-    EC_POINT_mul(group.get(), point.get(), number.get(), nullptr, nullptr, nullptr);
-    const std::size_t size =
-        EC_POINT_point2oct(group.get(), point.get(), POINT_CONVERSION_UNCOMPRESSED, bytes, 65, nullptr);
-    return size == 65 ? AffinePoint{p256::load_big_endian(bytes + 1), p256::load_big_endian(bytes + 33)}
-                      : AffinePoint{};
-}
-
-bool same_point(const AffinePoint& a, const AffinePoint& b) { return a.x == b.x && a.y == b.y; }
-
-Bytes big_endian_pair(const U256& a, const U256& b) {
-    Bytes bytes(64);
-    p256::store_big_endian(a, &bytes[0]);
-    p256::store_big_endian(b, &bytes[32]);
-    return bytes;
-}
-
-PublicKey p256_key(const AffinePoint& point) {
-    Bytes bytes = big_endian_pair(point.x, point.y);
-    bytes.insert(bytes.begin(), 4);
-    return {Scheme::p256, bytes};
-}
 
 /// A valid signature of the empty message with a chosen s and nonce; the key is made to fit.
 struct Chosen {
     Chosen(const mpz_class& s, const mpz_class& nonce)
-        : r(times_generator(nonce).x),
-          key(p256_key(times_generator((s * nonce - digest()) * inverse_modulo(to_mpz(r), p256_order())))),
+        : r(combination(nonce).x),
+          key(key_of(combination(divide(s * nonce - digest(), to_mpz(r))))),
           signature(big_endian_pair(r, from_mpz<4>(s))) {}
 
     static mpz_class digest() { return to_mpz(p256::load_big_endian(Sha256::of({}).data())); }
@@ -87,10 +44,11 @@ TEST_CASE("a walk's keys agree with GMP in both fields, for extreme limbs") {
             const RowWalk walk =
                 is_p256 ? active_kernels<P256Kernels>().walk : active_kernels<SearchKernels>().ed25519_walk;
             const mpz_class p = is_p256 ? to_mpz(p256::kPrime) : model::ed25519().p;
-            const mpz_class scale = model::power_of_two(!is_p256                            ? 0
-                                                        : active_backend() == Backend::ifma ? 260
-                                                                                            : 256);
-            const mpz_class unscale = inverse_modulo(scale, p);
+            const unsigned held_bits = active_backend() == Backend::ifma   ? 260
+                                       : active_backend() == Backend::avx2 ? 261
+                                                                           : 256;
+            const mpz_class scale = model::power_of_two(is_p256 ? held_bits : 0);
+            const mpz_class unscale = divide(1, scale, p);
             const auto extreme = [&] {
                 const mpz_class held =
                     random.below(4) == 0 ? mpz_class(p - 1 - random.below(3)) : to_mpz(random.extreme<4>());
@@ -103,14 +61,15 @@ TEST_CASE("a walk's keys agree with GMP in both fields, for extreme limbs") {
             while (offsets.size() < 16) {
                 // In turn the denominator, its inverse, and the result are extreme.
                 const mpz_class value = extreme();
-                const mpz_class run = round % 3 == 1 ? inverse_modulo(value, p) : value;
+                const mpz_class run = round % 3 == 1 ? divide(1, value, p) : value;
                 const mpz_class other_x = round % 3 == 2 ? mod(-value - x, p) : mod(x - run, p);
                 const mpz_class other_y = round % 3 == 2 ? y : extreme();
                 if (other_x == x) continue;
                 for (const int sign : {1, -1}) {
-                    const mpz_class slope = (y - sign * other_y) * inverse_modulo(x - other_x, p);
+                    const mpz_class slope = (y - sign * other_y) * divide(1, x - other_x, p);
                     const mpz_class sum = slope * slope - (is_p256 ? 0 : 486662) - x - other_x;
-                    expected[offsets.size() + (sign == 1 ? 0 : 16)] = from_mpz<1>(mod(sum * scale, p)).w[0];
+                    expected[offsets.size() + (sign == 1 ? 0 : 16)] =
+                        from_mpz<1>(mod(sum * scale, p) >> (is_p256 ? 32 : 0)).w[0];
                 }
                 offsets.push_back({from_mpz<4>(other_x), from_mpz<4>(other_y)});
             }
@@ -122,38 +81,21 @@ TEST_CASE("a walk's keys agree with GMP in both fields, for extreme limbs") {
     });
 }
 
-TEST_CASE("P-256's sums agree with libcrypto for equal and opposite points, infinity, and x = 0") {
-    Random random(6);
-    const mpz_class n = p256_order();
-    const std::vector<mpz_class> scalars = {
-        0, 1, 2, n - 1, n, n + 2, model::power_of_two(256) - 1, to_mpz(random.uniform<4>())};
+TEST_CASE("P-256's walk takes x = 0 as a centre, an offset and a result") {
+    // That is a special case for x-only steps.
+    const AffinePoint zero = point_from(0);
+    REQUIRE(zero.x.is_zero());
     for_each_backend([&] {
-        const P256Kernels& kernels = active_kernels<P256Kernels>();
-        for (const int k : {0, 1, -1, 2}) {
-            for (const mpz_class& a : scalars) {
-                for (const mpz_class& b : scalars) {
-                    const AffinePoint sum =
-                        kernels.combine(from_mpz<4>(a), p256::kGenerator, from_mpz<4>(b), times_generator(k));
-                    REQUIRE(same_point(sum, times_generator(a + b * k)));
-                }
-            }
-            AffinePoint points[8];
-            kernels.progression(times_generator(-4), times_generator(k), 8, points);
-            for (int i = 0; i < 8; ++i) REQUIRE(same_point(points[i], times_generator(i * k - 4)));
-        }
-
-        // x = 0 is a special case for x-only steps. Here it must pass as a centre, an offset and a result.
-        const AffinePoint zero = kernels.lift({}, false);
-        REQUIRE_FALSE(zero.is_infinity());
-        AffinePoint offsets[8], centres[3] = {kernels.combine({{1}}, zero, {{2}}, p256::kGenerator), zero};
-        kernels.progression(times_generator(2), p256::kGenerator, 8, offsets);
+        const auto& kernels = active_kernels<P256Kernels>();
+        AffinePoint offsets[8], centres[2] = {combination(2, 1, zero), zero};
+        for (int i = 0; i < 8; ++i) offsets[i] = combination(2 + i);
         const Word words[8] = {};
         const std::unique_ptr<WalkBuffer> buffer = make_walk_buffer(Filter(words));
         REQUIRE(kernels.walk({centres, 2, offsets, 8}, *buffer));
         CHECK(buffer->keys[8] == 0);
         const Word zero_plus_4g = buffer->keys[0];
         CHECK(buffer->keys[16 + 2] == zero_plus_4g);
-        centres[0] = times_generator(4);
+        centres[0] = combination(4);
         offsets[2] = zero;
         REQUIRE(kernels.walk({centres, 1, offsets, 8}, *buffer));
         CHECK(buffer->keys[2] == zero_plus_4g);
@@ -195,7 +137,7 @@ TEST_CASE("P-256 is recovered at every depth, and no wrong message is accepted")
 }
 
 TEST_CASE("P-256 takes a high s, prepares it, and refuses what is out of range") {
-    const Chosen high(p256_order() - 5, 9);
+    const Chosen high(order() - 5, 9);
     const Bytes low = big_endian_pair(high.r, {{5}});
     CHECK(verify(high.key, high.signature, {}) == Verdict::valid);
     CHECK(std::ranges::equal(untruncate(high.key, truncate(Scheme::p256, high.signature, 16), {}).signature,
@@ -236,11 +178,11 @@ TEST_CASE("untruncate and verify agree on P-256 keys, and on sums at infinity") 
                                                              : Verdict::key_not_on_curve;
         CHECK(verdict({Scheme::p256, ByteView(bytes).first(33)}, c.signature) == compressed);
     }
-    const AffinePoint zero = active_kernels<P256Kernels>().lift({}, false);
-    CHECK(verdict(p256_key(zero), c.signature) == Verdict::mismatch);
+    const AffinePoint zero = point_from(0);
+    CHECK(verdict(key_of(zero), c.signature) == Verdict::mismatch);
     for (const AffinePoint& bad : {AffinePoint{}, AffinePoint{p256::kPrime, zero.y}, AffinePoint{{{1}}, {}},
                                    AffinePoint{{}, zero.y + U256{{2}}}}) {
-        CHECK(verdict(p256_key(bad), c.signature) == Verdict::key_not_on_curve);
+        CHECK(verdict(key_of(bad), c.signature) == Verdict::key_not_on_curve);
     }
 
     // digest·G + r·Q is at infinity, which only s = 0 would match.
@@ -251,4 +193,4 @@ TEST_CASE("untruncate and verify agree on P-256 keys, and on sums at infinity") 
     }
 }
 
-}  // namespace edhs::test
+}  // namespace edhs::test::ecdsa

@@ -7,6 +7,7 @@
 #include "field/adx.hpp"
 #include "field/avx2_448.hpp"
 #include "field/avx2_paired.hpp"
+#include "field/p256_avx2.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
@@ -15,5 +16,6 @@ using WideField = Avx2x4;
 using PairField = Adx64;
 using PointGroup = ParallelGroup<Avx2Paired>;
 using Group448 = ParallelGroup448<Avx2x448>;
+using P256Field = p256::ManyLanes<p256::Radix29x4>;
 
 }  // namespace edhs::inline EDHS_ISA

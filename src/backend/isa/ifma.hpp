@@ -7,6 +7,7 @@
 #include "field/adx.hpp"
 #include "field/avx2_448.hpp"
 #include "field/ifma.hpp"
+#include "field/p256_ifma.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
@@ -15,5 +16,6 @@ using WideField = Ifmax8;
 using PairField = Ifmax4;
 using PointGroup = ParallelGroup<Ifmax4>;
 using Group448 = ParallelGroup448<Avx2x448>;
+using P256Field = p256::ManyLanes<p256::Radix52x8>;
 
 }  // namespace edhs::inline EDHS_ISA

@@ -4,6 +4,7 @@
 #include "curve/ed448_groups.hpp"
 #include "curve/serial_group.hpp"
 #include "field/portable.hpp"
+#include "field/p256.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
@@ -12,5 +13,6 @@ using WideField = Portable51;
 using PairField = Portable51;
 using PointGroup = SerialGroup<Portable51>;
 using Group448 = SerialGroup448<Portable448>;
+using P256Field = p256::OneLane;
 
 }  // namespace edhs::inline EDHS_ISA
