@@ -26,17 +26,15 @@ FilterMemory::FilterMemory(unsigned bytes_log2) : size_(std::size_t{1} << (bytes
 
 void FilterMemory::insert(std::span<const Word> keys, bool concurrently) {
     const Filter layout = filter();
+    if (!concurrently)
+        return active_kernels<FilterKernels>().insert(words_.get(), layout.shift(), keys.data(), keys.size());
     for (std::size_t at = 0; at < keys.size(); ++at) {
         layout.look_ahead(keys, at);
         const Word key = keys[at];
         Word* block = words_.get() + layout.block(key);
         EDHS_UNROLL
         for (std::size_t i = 0; i < Filter::kBlockWords; ++i) {
-            if (concurrently) {
-                __atomic_fetch_or(&block[i], Filter::mask(key, i), __ATOMIC_RELAXED);
-            } else {
-                block[i] |= Filter::mask(key, i);
-            }
+            __atomic_fetch_or(&block[i], filter_mask(key, Word{i}), __ATOMIC_RELAXED);
         }
     }
 }

@@ -9,7 +9,7 @@
 #include <memory>
 #include <span>
 
-#include "base/uint.hpp"
+#include "backend/filter_kernels.hpp"
 
 namespace edhs {
 
@@ -24,24 +24,20 @@ public:
     [[nodiscard]] std::span<const Word> words() const { return words_; }
     [[nodiscard]] unsigned shift() const { return shift_; }
 
-    /// Where the key's block starts, and the bits that it sets in word `i` of it.
+    /// Where the key's block starts.
     [[nodiscard]] std::size_t block(Word key) const { return (key >> shift_) * kBlockWords; }
-    static Word mask(Word key, std::size_t i) {
-        const Word bits = (key * 0x9e3779b97f4a7c15) >> (24 + 10 * i);
-        return Word{1} << (bits & 31) | Word{1} << 32 << (bits >> 5 & 31);
-    }
 
     /// Starts to bring a later key's block into the first-level cache, for a loop that is at `keys[i]`.
     void look_ahead(std::span<const Word> keys, std::size_t i) const {
         if (i + 16 < keys.size()) __builtin_prefetch(&words_[block(keys[i + 16])]);
     }
 
-    [[nodiscard]] bool may_hold(Word key) const {
-        const Word* words = &words_[block(key)];
-        const auto missing = [&](std::size_t i) { return mask(key, i) & ~words[i]; };
-        // Half of the block turns away nearly every stranger, so this branch is easy to predict.
-        return (missing(0) | missing(1)) == 0 && (missing(2) | missing(3)) == 0;
+    /// The index of the first key from `keys[from]` on that it may hold, or their number.
+    [[nodiscard]] std::size_t find(std::span<const Word> keys, std::size_t from = 0) const {
+        return from + active_kernels<FilterKernels>().find(words_.data(), shift_, keys.data() + from,
+                                                           keys.size() - from);
     }
+    [[nodiscard]] bool may_hold(Word key) const { return find({&key, 1}) == 0; }
 
 private:
     std::span<const Word> words_;

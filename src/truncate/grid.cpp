@@ -97,11 +97,8 @@ std::optional<U256> search_grid(const Grid& grid, const Filter& filter, Effort& 
             leads_to_answer(*place, std::nullopt);
             return false;
         }
-        const Filter local = filter;
         const std::span<const Word> keys = keys_of(rows, buffer);
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            local.look_ahead(keys, i);
-            if (!local.may_hold(keys[i])) continue;
+        for (std::size_t i = filter.find(keys); i < keys.size(); i = filter.find(keys, i + 1)) {
             if (leads_to_answer(grid_place(rows.width, first * 2 * rows.width + i), keys[i])) return false;
         }
         return true;
