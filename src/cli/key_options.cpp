@@ -42,15 +42,14 @@ bool holds_key(ByteView text, bool may_be_signature = false) {
     return false;
 }
 
-/// Throws if `path` names no file and reads like a key, which may be secret, so that no error repeats it.
+}  // namespace
+
 void refuse_inline_key(const std::string& path, const char* hint) {
     if (path == "-" || access(path.c_str(), F_OK) == 0) return;
     if (holds_key(bytes_of(path)) || (path.size() >= 64 && path.find_first_of("/.") == std::string::npos)) {
         throw Error(ErrorKind::bad_argument, "a key was given where its file's name belongs", hint);
     }
 }
-
-}  // namespace
 
 void KeyReadingOptions::describe(Usage& usage) {
     usage.add({.names = "--key-format",

@@ -84,6 +84,9 @@ inline std::string keygen_marker(const std::string& name) { return name + ".edhs
 /// Warns if `path` is one of those two.
 void warn_of_unfinished_keygen(const std::string& path);
 
+/// Throws if `path` names no file and reads like a key, which may be secret, so that no error repeats it.
+void refuse_inline_key(const std::string& path, const char* hint);
+
 /// Throws, with `hint`, if `path` is a file that holds a key, which an output must not replace.
 void refuse_to_replace_key(const std::string& path, const char* hint);
 

@@ -5,8 +5,8 @@
 namespace edhs::cli {
 namespace {
 
-Names signature_format_names(Formats formats) {
-    return formats == Formats::bare ? Names(kSignatureEncodingNames) : Names(kSignatureFormatNames);
+Names format_choices(Formats formats) {
+    return formats == Formats::bare ? bare_signature_format_names() : signature_format_names();
 }
 
 }  // namespace
@@ -21,7 +21,7 @@ void SignatureFormatOption::describe_output(Usage& usage, Formats formats) {
                .help = formats == Formats::bare ? "Format of the signature written; hex by default"
                                                 : "Format of the signature; by default the key's own, or hex",
                .target = &name_,
-               .choices = signature_format_names(formats)});
+               .choices = format_choices(formats)});
 }
 
 void SignatureFormatOption::describe_input(Usage& usage, Formats formats) {
@@ -29,17 +29,16 @@ void SignatureFormatOption::describe_input(Usage& usage, Formats formats) {
                .value = "NAME",
                .help = "Format of the signature read, instead of detecting it",
                .target = &name_,
-               .choices = signature_format_names(formats)});
+               .choices = format_choices(formats)});
 }
 
 std::optional<SignatureFormat> SignatureFormatOption::format() const {
     if (!name_) return std::nullopt;
-    return parse_name<SignatureFormat>(kSignatureFormatNames, *name_, "signature format");
+    return parse_signature_format(*name_);
 }
 
 std::optional<SignatureEncoding> SignatureFormatOption::encoding() const {
-    if (!name_) return std::nullopt;
-    return parse_name<SignatureEncoding>(kSignatureEncodingNames, *name_, "format for a bare signature");
+    return name_ ? encoding_of(parse_signature_format(*name_)) : std::nullopt;
 }
 
 Bytes SignatureFormatOption::encode(ByteView signature, Scheme scheme) const {

@@ -1,0 +1,41 @@
+// The options by which the commands that verify take their keys.
+#pragma once
+
+#include "cli/key_options.hpp"
+#include "edhs/keyring.hpp"
+
+namespace edhs::cli {
+
+/// -p, -P, --signer, --at, --key-format and --scheme.
+class KeyringOptions {
+public:
+    void describe(Usage& usage);
+
+    /// Whether there is anything for `load` to take, or to refuse.
+    [[nodiscard]] bool given() const { return !files_.empty() || !texts_.empty() || signer_ || at_; }
+    [[nodiscard]] const KeyReadingOptions& reading() const { return reading_; }
+    /// The files that `load` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
+    [[nodiscard]] const Texts& paths() const { return files_; }
+
+    /// The time to judge keys' dates at; empty for the present.
+    [[nodiscard]] std::optional<Time> at() const;
+
+    /// At least one key. Those that are passed over are counted on stderr.
+    [[nodiscard]] Keyring load() const;
+    /// The same for a command that knows bare signatures alone. Keys of SSH, minisign and signify stay only
+    /// if the user has `crossed_over` by giving `flag`, such as "--sig-format raw".
+    [[nodiscard]] Keyring load_bare(bool crossed_over, std::string_view flag) const;
+
+private:
+    Texts files_, texts_;
+    Text signer_, at_;
+    KeyReadingOptions reading_;
+};
+
+/// Whom a valid signature is from, for people: "the key team.pub" or "alice@example.org (the key team.pub)".
+std::string signer_phrase(const TrustedKey& key);
+
+/// "1 key", "2 keys".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace edhs::cli
