@@ -114,18 +114,20 @@ KeyFile read_key_bytes(ByteView bytes, KeyFormat format, const KeyRequest& reque
 }
 
 template <class Buffer>
-KeyFile read_undeclared_text(std::string_view text, const KeyRequest& request) {
-    for (const KeyFormat format : {KeyFormat::solana, KeyFormat::hex}) {
+KeyFile read_undeclared(ByteView saved, std::string_view text, const KeyRequest& request) {
+    for (const KeyFormat format : {KeyFormat::hex, KeyFormat::solana}) {
         if (const auto bytes = decode_key_text<Buffer>(text, format))
             return read_key_bytes(*bytes, format, request);
     }
-    // Base58's digits are all base64's too. It is tried only at the lengths that its keys have.
     const auto base64 = decode_base64<Buffer>(text);
+    if (!base64 && !is_plain_text(text)) return read_key_bytes(saved, KeyFormat::raw, request);
+    // Base58's digits are all base64's too. It is tried only at the lengths that its keys have.
     const bool base64_fits =
         base64 && (base64->size() == 32 || base64->size() == 64 || is_sec1_point(*base64));
     const bool base58_length =
         (text.size() >= 32 && text.size() <= 44) || (text.size() >= 84 && text.size() <= 88);
-    const auto base58 = base58_length ? decode_base58<Buffer>(text) : std::nullopt;
+    const bool padded = has_prefix(text.substr(text.size() - 1), "=");
+    const auto base58 = base58_length && !padded ? decode_base58<Buffer>(text) : std::nullopt;
     if (base58 && (base58->size() == 32 || base58->size() == 64)) {
         const bool ruled_out =
             base64 && is_sec1_point(*base64) &&
@@ -144,10 +146,8 @@ KeyFile read_undeclared_text(std::string_view text, const KeyRequest& request) {
 template <class Buffer>
 KeyFile read_bare_key(ByteView saved, std::string_view text, const KeyRequest& request) {
     const std::optional<KeyFormat> format = request.options.format;
-    if (format == KeyFormat::raw || (!format && !is_plain_text(text))) {
-        return read_key_bytes(saved, KeyFormat::raw, request);
-    }
-    if (!format) return read_undeclared_text<Buffer>(text, request);
+    if (format == KeyFormat::raw) return read_key_bytes(saved, KeyFormat::raw, request);
+    if (!format) return read_undeclared<Buffer>(saved, text, request);
     const std::optional<Buffer> bytes = decode_key_text<Buffer>(text, *format);
     if (!bytes) {
         throw Error("the key is not in " + std::string(name(*format)) + " format")

@@ -60,8 +60,8 @@ KeyFile read_any_key(ByteView saved, const KeyRequest& request) {
     const auto utf8 = decode_text<Buffer>(saved);
     const std::string_view text = trimmed(text_of(utf8));
     if (text.empty()) throw Error("the key is empty", "check the command or the variable that it came from");
-    // The markers all have a space, so the one word that most keys of a list are is spared the search.
-    const bool has_words = !all_chars<Buffer>(text, [](char c) { return 1 - is_space(c); });
+    // The markers all have a blank, so the one word that most keys of a list are is spared the search.
+    const bool has_words = !kIsPublic<Buffer> || text.find(' ') != text.npos || text.find('\t') != text.npos;
     if (has_words && has_prefix(text, kUntrustedComment)) return read_commented_key<Buffer>(text, request);
     if (has_words && has_marker(text, kArmorBegin)) return read_armored_key<Buffer>(text, request);
     if (has_prefix(text, "{") && has_marker(text, "\"kty\"")) return read_jwk(text, request);
