@@ -113,6 +113,9 @@ void check_ed25519() {
 void check_libcrypto_scheme(Scheme scheme) {
     const KeyFile original = fresh_key(scheme);
     sign_with(load(encode_secret_key(original, KeyFormat::pem), original.public_key), bytes_of("message"));
+    if (scheme != Scheme::p256) return;
+    const KeyFile key = load(encode_secret_key(original, KeyFormat::openssh), original.public_key);
+    static_cast<void>(encode_secret_key(key, KeyFormat::openssh));
 }
 
 /// A mistake that is easy to make: the hex encoder for public data looks its digits up in a table.
