@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(edhs VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Fast Ed25519 verification, batches and truncated signatures")
 
+option(EDHS_CORE_ONLY "Build edhs::core and nothing else, with no library installed" OFF)
 option(EDHS_BUILD_CLI "Build the edhs tool" ${PROJECT_IS_TOP_LEVEL})
 option(EDHS_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(EDHS_BUILD_TESTS "Build the tests, which need Catch2 and pytest" OFF)

@@ -1,10 +1,3 @@
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-set(EDHS_MODULES libsodium libcrypto>=3.0 gmp libqrencode libpng CACHE INTERNAL "The libraries that edhs links")
-pkg_check_modules(EDHS_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${EDHS_MODULES})
-find_package(nlohmann_json 3 REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # Used as a header alone.
-
 # The sources of a folder. A unity build compiles each folder as one file.
 function(edhs_add_folder target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -31,47 +24,77 @@ function(edhs_add_kernels target folder)
   set(adx -madx -mbmi -mbmi2 -fno-sanitize=undefined,thread)
   set(avx2 ${adx} -mavx2)
   set(ifma ${avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512ifma)
-  set(level 0)
   foreach(isa IN LISTS isas)
     set(objects ${target}_${isa})
     add_library(${objects} OBJECT ${sources})
     set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)
     target_compile_options(${objects} PRIVATE -O2 ${${isa}} "$<$<BOOL:${EDHS_FUZZ}>:${light_asan}>")
-    target_compile_definitions(${objects} PRIVATE EDHS_ISA=${isa} EDHS_ISA_LEVEL=${level})
-    target_link_libraries(${objects} PRIVATE edhs_internal)
+    target_compile_definitions(${objects} PRIVATE EDHS_ISA=${isa})
+    target_link_libraries(${objects} PRIVATE edhs_headers)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
-    math(EXPR level "${level} + 1")
   endforeach()
 endfunction()
 
-# What code inside the project sees besides the public headers.
-add_library(edhs_internal INTERFACE)
-target_include_directories(edhs_internal INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
-                                                   ${PROJECT_SOURCE_DIR})
-target_include_directories(edhs_internal SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(edhs_internal INTERFACE PkgConfig::EDHS_DEPS Threads::Threads nlohmann_json::nlohmann_json)
-target_compile_definitions(edhs_internal INTERFACE EDHS_VERSION="${PROJECT_VERSION}")
+# The project's private headers.
+add_library(edhs_headers INTERFACE)
+target_include_directories(edhs_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
+                                                  ${PROJECT_SOURCE_DIR})
+target_compile_definitions(edhs_headers INTERFACE EDHS_VERSION="${PROJECT_VERSION}")
 
-add_library(edhs STATIC)
-add_library(edhs::edhs ALIAS edhs)
-target_compile_features(edhs PUBLIC cxx_std_20)
-target_include_directories(edhs PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+function(edhs_add_archive target name)
+  add_library(${target} STATIC ${ARGN})
+  add_library(edhs::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:edhs_headers>)
+endfunction()
+
+# The core is compiled once, and goes into both archives. It declares a few functions that it does not define:
+# `standalone` has them for the core alone, and `system` for the library.
+add_library(edhs_core_objects OBJECT)
+target_link_libraries(edhs_core_objects PRIVATE edhs_headers)
+foreach(folder ../tables base scalar field curve backend hash verify truncate payload)
+  edhs_add_folder(edhs_core_objects ${folder})
+endforeach()
+file(GLOB tables CONFIGURE_DEPENDS ../tables/*.bin)
+set_source_files_properties(../tables/tables.cpp PROPERTIES OBJECT_DEPENDS "${tables}" SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_DEFINITIONS EDHS_TABLES_DIR="${PROJECT_SOURCE_DIR}/tables")
+
+edhs_add_archive(edhs_core core $<TARGET_OBJECTS:edhs_core_objects>)
+edhs_add_kernels(edhs_core backend)
+get_target_property(core_objects edhs_core SOURCES)
+edhs_add_folder(edhs_core standalone)
+if(EDHS_CORE_ONLY)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+set(EDHS_MODULES libsodium libcrypto>=3.0 gmp libqrencode libpng CACHE INTERNAL "The libraries that edhs links")
+pkg_check_modules(EDHS_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${EDHS_MODULES})
+find_package(nlohmann_json 3 REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # Used as a header alone.
+
+# What the rest of the project sees besides the public headers.
+add_library(edhs_internal INTERFACE)
+target_include_directories(edhs_internal SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(edhs_internal INTERFACE edhs_headers PkgConfig::EDHS_DEPS Threads::Threads
+                                              nlohmann_json::nlohmann_json)
+
+edhs_add_archive(edhs edhs ${core_objects})
 target_link_libraries(edhs PRIVATE $<BUILD_INTERFACE:edhs_internal> PkgConfig::EDHS_DEPS Threads::Threads)
-set(core_folders ../tables base scalar field curve backend hash verify truncate payload)
 set(library_folders
     system
     sign
     format
+    protocol
     list
     device
     capi)
-foreach(folder IN LISTS core_folders library_folders)
+foreach(folder IN LISTS library_folders)
   edhs_add_folder(edhs ${folder})
 endforeach()
-edhs_add_kernels(edhs backend)
-file(GLOB tables CONFIGURE_DEPENDS ../tables/*.bin)
-set_source_files_properties(../tables/tables.cpp PROPERTIES OBJECT_DEPENDS "${tables}" SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_DEFINITIONS EDHS_TABLES_DIR="${PROJECT_SOURCE_DIR}/tables")
 
 # The C API alone as a shared library, for other languages. It is what those functions need of the archive.
 add_library(edhs_c SHARED capi/edhs.cpp)

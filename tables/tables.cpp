@@ -13,7 +13,6 @@
         ".bin\"\n"                                                   \
         ".popsection")
 
-EDHS_EMBED(sha512);
 EDHS_EMBED(ed25519_odd);
 EDHS_EMBED(ed25519_comb);
 EDHS_EMBED(search_filter);

@@ -18,9 +18,6 @@ inline constexpr unsigned kEd448OddMultiples = 1U << (kEd448Window - 2);
 
 extern "C" {
 
-/// SHA-512's 8 initial words, then its 80 round constants.
-extern const std::uint64_t edhs_table_sha512[];
-
 /// The first kBaseOddMultiples odd multiples of B, then those of 2^128·B.
 extern const std::uint64_t edhs_table_ed25519_odd[];
 

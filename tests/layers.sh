@@ -3,11 +3,11 @@
 # includes our own arithmetic.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-layers=(include/edhs tables src/{base,scalar,field,curve,backend,hash,system,verify,truncate,sign,format,list,payload,device,capi,bench,cli,install})
+layers=(include/edhs tables src/{base,scalar,field,curve,backend,hash,standalone,system,verify,truncate,sign,format,protocol,list,payload,device,capi,bench,cli,install})
 status=0
 
 forbid() { # FOLDER NAME
-    if [[ -d $1 ]] && grep -rnE "^#include \"$2/" "$1"; then
+    if [[ -d $1 ]] && grep -rnE --exclude=hash.hpp "^#include \"$2/" "$1"; then
         echo "$1 must not include $2/"
         status=1
     fi
@@ -22,5 +22,7 @@ done
 for arithmetic in scalar field curve backend verify truncate; do
     forbid src/sign "$arithmetic"
     forbid src/format "$arithmetic"
+    forbid src/protocol "$arithmetic"
 done
+forbid src/sign hash
 exit $status

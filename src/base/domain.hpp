@@ -1,7 +1,6 @@
 // RFC 8032's domain separation, shared by signing and verification.
 #pragma once
 
-#include "base/hash.hpp"
 #include "edhs/types.hpp"
 
 namespace edhs {
@@ -10,6 +9,12 @@ namespace edhs {
 void check_signature_size(Scheme scheme, ByteView signature);
 
 /// Feeds `hash` the prefix dom2(F, C) of a checked Ed25519 domain. For `pure` it is empty.
-void hash_ed25519_domain(Sha512& hash, const Domain& domain);
+template <class Sha512Hash>
+void hash_ed25519_domain(Sha512Hash& hash, const Domain& domain) {
+    if (domain.variant == Variant::pure) return;
+    const std::uint8_t flag_and_size[] = {domain.variant == Variant::ph ? std::uint8_t{1} : std::uint8_t{0},
+                                          static_cast<std::uint8_t>(domain.context.size())};
+    hash.update(bytes_of("SigEd25519 no Ed25519 collisions")).update(flag_and_size).update(domain.context);
+}
 
 }  // namespace edhs

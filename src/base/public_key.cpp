@@ -15,7 +15,7 @@ PublicKey::PublicKey(Scheme scheme, ByteView bytes) : scheme_(scheme) {
         case Scheme::ed25519: require(size == 32, "an Ed25519 public key has 32"); break;
         case Scheme::ed448: require(size == 57, "an Ed448 public key has 57"); break;
         case Scheme::p256: require(size == 33 || size == 65, "a P-256 public key has 33 or 65"); break;
-        default: throw Error("unknown scheme");
+        default: throw Error(ErrorKind::bad_argument, "unknown scheme");
     }
     std::copy(bytes.begin(), bytes.end(), bytes_.begin());
     size_ = static_cast<std::uint8_t>(size);

@@ -1,27 +1,25 @@
 #include "base/random.hpp"
 
-#include <sodium.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <sys/random.h>
+#endif
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
 
 #include "edhs/error.hpp"
 
 namespace edhs {
 
-void require_sodium() {
-    static const bool ready = sodium_init() >= 0;
-    if (!ready) throw Error("libsodium could not be initialised");
-}
-
 void fill_random(std::span<std::uint8_t> bytes) {
-    require_sodium();
-    std::uint8_t seed[randombytes_SEEDBYTES];
-    if (bytes.size() <= 4 * sizeof seed) {
-        randombytes_buf(bytes.data(), bytes.size());
-        return;
+    for (std::size_t at = 0; at < bytes.size(); at += kRandomBytesPerCall) {
+        if (getentropy(&bytes[at], std::min(kRandomBytesPerCall, bytes.size() - at)) != 0) {
+            throw Error(ErrorKind::internal,
+                        std::string("the system gave no random bytes: ") + std::strerror(errno));
+        }
     }
-    // The kernel is several times slower than stretching a fresh seed of its own with ChaCha20.
-    randombytes_buf(seed, sizeof seed);
-    randombytes_buf_deterministic(bytes.data(), bytes.size(), seed);
-    sodium_memzero(seed, sizeof seed);
 }
 
 }  // namespace edhs

@@ -5,8 +5,8 @@
 
 #include <new>
 
-#include "base/hash.hpp"
 #include "format/fields.hpp"
+#include "system/secret_hash.hpp"
 
 namespace edhs {
 namespace {
@@ -82,7 +82,7 @@ void blowfish_expand(BlowfishState& state, ByteView key, ByteView salt) {
 /// All that depends on the passphrase, in one piece, so that it can live in a `Secret`.
 struct BcryptWork {
     BlowfishState state;
-    Sha512::Digest passphrase, salt;
+    SecretSha512::Digest passphrase, salt;
     std::array<std::uint8_t, 32> hash;
 };
 
@@ -111,17 +111,17 @@ void bcrypt_hash(BcryptWork& work) {
 Secret bcrypt_pbkdf(ByteView passphrase, ByteView salt, std::uint32_t rounds, std::size_t size) {
     Secret memory(sizeof(BcryptWork));  // It ends on a page boundary, so it is aligned.
     BcryptWork& work = *new (memory.data()) BcryptWork;
-    Sha512().update(passphrase).finish(work.passphrase);
+    SecretSha512().update(passphrase).finish(work.passphrase);
 
     // The blocks' bytes are interleaved, so that no part of the key can be had for less than the whole work.
     Secret key(size);
     const std::size_t blocks = (size + 31) / 32;
     for (std::size_t block = 0; block < blocks; ++block) {
-        Sha512().update(salt).update(big_endian_u32(block + 1)).finish(work.salt);
+        SecretSha512().update(salt).update(big_endian_u32(block + 1)).finish(work.salt);
         for (std::uint32_t round = 0; round < rounds; ++round) {
             bcrypt_hash(work);
             for (std::size_t at = block; at < size; at += blocks) key[at] ^= work.hash[at / blocks];
-            Sha512().update(work.hash).finish(work.salt);
+            SecretSha512().update(work.hash).finish(work.salt);
         }
     }
     return key;

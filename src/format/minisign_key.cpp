@@ -15,6 +15,7 @@
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
 #include "format/protocol.hpp"
+#include "system/secret_hash.hpp"
 
 namespace edhs {
 namespace {
@@ -50,7 +51,7 @@ Secret minisign_checksum(ByteView id_and_pair) {
 
 Secret signify_checksum(ByteView pair) {
     Secret digest(64);
-    Sha512().update(pair).finish(std::span(digest).first<64>());
+    SecretSha512().update(pair).finish(std::span(digest).first<64>());
     digest.resize(8);
     return digest;
 }

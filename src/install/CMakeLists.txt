@@ -3,18 +3,26 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 
-install(TARGETS edhs edhs_c EXPORT edhs-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS edhs_core EXPORT edhs-core-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/edhs TYPE INCLUDE)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/edhs)
 list(JOIN EDHS_MODULES " " modules)
 configure_file(edhs-config.cmake.in edhs-config.cmake @ONLY)
 write_basic_package_version_file(edhs-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(EXPORT edhs-targets NAMESPACE edhs:: DESTINATION ${package_dir})
+install(EXPORT edhs-core-targets NAMESPACE edhs:: DESTINATION ${package_dir})
 install(FILES ${here}/edhs-config.cmake ${here}/edhs-config-version.cmake DESTINATION ${package_dir})
 
-# Paths in edhs.pc are relative to the file, so that it holds under --prefix and DESTDIR.
+# Paths in a .pc file are relative to the file, so that it holds under --prefix and DESTDIR.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(edhs-core.pc.in edhs-core.pc @ONLY)
+install(FILES ${here}/edhs-core.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(EDHS_CORE_ONLY)
+  return()
+endif()
+install(TARGETS edhs edhs_c EXPORT edhs-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT edhs-targets NAMESPACE edhs:: DESTINATION ${package_dir})
 string(REPLACE ">=" " >= " modules "${modules}")
 configure_file(edhs.pc.in edhs.pc @ONLY)
 install(FILES ${here}/edhs.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -12,6 +12,7 @@
 #include "sign/rereadable.hpp"
 #include "sign/schemes.hpp"
 #include "sign/wiped.hpp"
+#include "system/secret_hash.hpp"
 
 namespace edhs {
 namespace {
@@ -41,15 +42,15 @@ void feed_copies(Message message, std::span<std::uint8_t> buffer, Consumer consu
 EDHS_NOINLINE Bytes sign_in_two_passes(const SecretKey& key, Rereadable& message, const Domain& domain,
                                        std::span<std::uint8_t> buffer) {
     Wiped<64> expanded;
-    Sha512().update(key.seed()).finish(expanded);
+    SecretSha512().update(key.seed()).finish(expanded);
     expanded[0] &= 0xf8;
     expanded[31] = (expanded[31] & 0x7f) | 0x40;
 
-    Sha512 nonce_hash;
+    SecretSha512 nonce_hash;
     hash_ed25519_domain(nonce_hash, domain);
-    Sha512 challenge_hash = nonce_hash;  // So the context is read only once.
+    SecretSha512 challenge_hash = nonce_hash;  // So the context is read only once.
     nonce_hash.update(ByteView(expanded).last(32));
-    Sha512 nonce_hash_again = nonce_hash;
+    SecretSha512 nonce_hash_again = nonce_hash;
     feed_copies(message.from_start(), buffer, [&](ByteView piece) { nonce_hash.update(piece); });
     Wiped<64> nonce;
     nonce_hash.finish(nonce);
@@ -92,9 +93,9 @@ PublicKey derive_ed25519(ByteView seed) {
 }
 
 Bytes sign_ed25519(const SecretKey& key, Message message, const Domain& domain) {
-    Sha512::Digest prehash;
+    SecretSha512::Digest prehash;
     if (domain.variant == Variant::ph) {
-        prehash = Sha512::of(message);
+        prehash = SecretSha512::of(message);
         message = prehash;
     }
     Rereadable rereadable(message);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "base/libcrypto.hpp"
 #include "sign/declassify.hpp"
 #include "sign/schemes.hpp"
 #include "sign/wiped.hpp"
+#include "system/secret_hash.hpp"
 
 namespace edhs {
 namespace {
@@ -88,7 +88,7 @@ PublicKey derive_p256(ByteView seed) {
 }
 
 Bytes sign_p256(const SecretKey& key, Message message) {
-    const Sha256::Digest digest = Sha256::of(message);
+    const SecretSha256::Digest digest = SecretSha256::of(message);
     const StackWiper wiper;
     const auto secret = p256_key(key.seed());
     const auto signer = owned(EVP_PKEY_CTX_new(secret.get(), nullptr), EVP_PKEY_CTX_free);

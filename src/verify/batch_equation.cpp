@@ -1,9 +1,9 @@
 #include "verify/batch_equation.hpp"
 
 #include "backend/ed25519_kernels.hpp"
-#include "base/random.hpp"
 #include "curve/ed25519_base.hpp"
 #include "curve/ed25519_ops.hpp"
+#include "hash/randomisers.hpp"
 #include "scalar/ed25519_scalar.hpp"
 #include "scalar/halve.hpp"
 #include "scalar/invert.hpp"
@@ -38,7 +38,7 @@ BatchEquation::BatchEquation(Kind kind, std::span<const Record> records, Summati
 
 void BatchEquation::draw_classic() {
     Bytes random(16 * records_.size());
-    fill_random(random);
+    draw_randomisers(random);
     for (std::size_t i = 0; i < records_.size(); ++i) {
         const U256 z = UInt<2>::load(&random[16 * i]).words<4>();
         weights_.push_back({z, scalar_multiply(z, records_[i].claim->h)});
@@ -48,7 +48,7 @@ void BatchEquation::draw_classic() {
 void BatchEquation::draw_heea() {
     while (u_.is_zero()) {
         std::uint8_t random[64];
-        fill_random(random);
+        draw_randomisers(random);
         u_ = scalar_reduce(UInt<8>::load(random));
     }
     const U256 inverse = invert_vartime(u_, kOrder);

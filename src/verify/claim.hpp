@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "base/hash.hpp"
 #include "base/uint.hpp"
+#include "hash/sha2.hpp"
 
 namespace edhs::ed25519 {
 

@@ -1,39 +1,16 @@
 #include "verify/ed448.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 #include <optional>
 
 #include "backend/ed448_kernels.hpp"
-#include "base/libcrypto.hpp"
+#include "hash/shake.hpp"
 #include "scalar/halve.hpp"
 
 namespace edhs::ed448 {
 namespace {
 
 constexpr std::size_t kPointSize = 57;
-
-class Shake256 {
-public:
-    Shake256() {
-        require(context_ != nullptr && EVP_DigestInit_ex(context_.get(), EVP_shake256(), nullptr) == 1);
-    }
-
-    Shake256& update(ByteView bytes) {
-        require(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1);
-        return *this;
-    }
-
-    void finish(std::span<std::uint8_t> digest) {
-        require(EVP_DigestFinalXOF(context_.get(), digest.data(), digest.size()) == 1);
-    }
-
-private:
-    static void require(bool succeeded) { require_libcrypto(succeeded, "compute SHAKE256"); }
-
-    std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-};
 
 /// Nothing unless y, which has 455 bits, is below p, and the sign bit is clear where x is 0: at y = ±1.
 std::optional<Encoding> canonical_encoding(ByteView bytes) {

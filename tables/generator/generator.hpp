@@ -8,7 +8,6 @@ namespace edhs::generator {
 
 using Words = std::vector<std::uint64_t>;
 
-Words sha512();
 Words ed25519_odd();
 Words ed25519_comb();
 Words search_filter();

@@ -13,13 +13,9 @@ constexpr struct {
     const char* file;
     Words (*generate)();
 } kTables[] = {
-    {"ed25519_odd.bin", ed25519_odd},
-    {"ed25519_comb.bin", ed25519_comb},
-    {"search_filter.bin", search_filter},
-    {"search_index.bin", search_index},
-    {"search_offsets.bin", search_offsets},
-    {"ed448_odd.bin", ed448_odd},
-    {"sha512.bin", sha512},
+    {"ed25519_odd.bin", ed25519_odd},       {"ed25519_comb.bin", ed25519_comb},
+    {"search_filter.bin", search_filter},   {"search_index.bin", search_index},
+    {"search_offsets.bin", search_offsets}, {"ed448_odd.bin", ed448_odd},
 };
 
 bool write_table(const std::string& path, const std::string& bytes) {

@@ -8,7 +8,7 @@ target_include_directories(allocations PRIVATE ..)
 target_link_libraries(allocations PRIVATE edhs edhs_internal PkgConfig::GMPXX)
 add_test(NAME backend/allocations COMMAND allocations)
 
-if(TARGET edhs_avx2)
+if(TARGET edhs_core_avx2)
   add_test(NAME backend/symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${PROJECT_BINARY_DIR})
   add_test(NAME backend/old_cpus COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/old_cpus.sh $<TARGET_FILE:edhs_cli>)
 endif()

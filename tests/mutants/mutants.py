@@ -33,7 +33,7 @@ MUTANTS = [
     Mutant(
         "constant-weights",
         "verify/batch_equation.cpp",
-        "fill_random(random);",
+        "draw_randomisers(random);",
         "random.assign(random.size(), 7);",
         "verify",
     ),

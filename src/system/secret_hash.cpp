@@ -1,4 +1,4 @@
-#include "base/hash.hpp"
+#include "system/secret_hash.hpp"
 
 // The EVP interface that supersedes these calls is the one that needs the library initialised.
 #define OPENSSL_SUPPRESS_DEPRECATED
@@ -37,36 +37,36 @@ auto* context_in(std::byte* state) {
 }  // namespace
 
 template <std::size_t Size>
-Sha2<Size>::Sha2() noexcept {
+SecretSha2<Size>::SecretSha2() noexcept {
     using Context = typename Sha2Calls<Size>::Context;
     static_assert(sizeof(Context) <= sizeof(state_) && alignof(Context) <= 8);
     Sha2Calls<Size>::init(new (state_.data()) Context);
 }
 
 template <std::size_t Size>
-Sha2<Size>::~Sha2() {
+SecretSha2<Size>::~SecretSha2() {
     sodium_memzero(state_.data(), state_.size());
 }
 
 template <std::size_t Size>
-Sha2<Size>& Sha2<Size>::update(ByteView bytes) noexcept {
+SecretSha2<Size>& SecretSha2<Size>::update(ByteView bytes) noexcept {
     Sha2Calls<Size>::update(context_in<Size>(state_.data()), bytes.data(), bytes.size());
     return *this;
 }
 
 template <std::size_t Size>
-void Sha2<Size>::finish(std::span<std::uint8_t, Size> digest) noexcept {
+void SecretSha2<Size>::finish(std::span<std::uint8_t, Size> digest) noexcept {
     Sha2Calls<Size>::final(digest.data(), context_in<Size>(state_.data()));
 }
 
 template <std::size_t Size>
-auto Sha2<Size>::finish() noexcept -> Digest {
+auto SecretSha2<Size>::finish() noexcept -> Digest {
     Digest digest;
     finish(digest);
     return digest;
 }
 
-template class Sha2<32>;
-template class Sha2<64>;
+template class SecretSha2<32>;
+template class SecretSha2<64>;
 
 }  // namespace edhs
