@@ -51,6 +51,7 @@ enum class Remedy : std::uint8_t {
     lower_memory,
     build_table,
     name_root,
+    keep_under_root,
     name_field,
     name_payload_encoding,
     unpack_many,

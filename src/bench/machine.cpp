@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstdlib>
 
-#include "base/cores.hpp"
 #include "edhs/files.hpp"
 #include "edhs/text.hpp"
+#include "edhs/threads.hpp"
 
 namespace edhs::bench {
 namespace {

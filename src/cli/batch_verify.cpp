@@ -1,104 +1,99 @@
 #include <charconv>
 
-#include "base/domain.hpp"
-#include "base/output_file.hpp"
-#include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/key_options.hpp"
+#include "cli/keyring_options.hpp"
+#include "cli/list_options.hpp"
 #include "cli/options.hpp"
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
-#include "list/verify_list.hpp"
+#include "edhs/files.hpp"
+#include "edhs/verify_list.hpp"
 #include "truncate/wire.hpp"
 
 namespace edhs::cli {
 namespace {
 
 constexpr std::string_view kBatchMethodNames[] = {"auto", "classic", "heea", "single"};
-constexpr std::string_view kListStatusNames[] = {"invalid", "valid", "malformed"};
 
-list::Shard parse_shard(std::string_view text) {
+Shard parse_shard(std::string_view text) {
     const auto number = [](std::string_view digits) {
         std::uint32_t value = 0;  // It stays 0 on failure.
         return std::from_chars(digits.begin(), digits.end(), value).ptr == digits.end() ? value : 0;
     };
     const std::size_t slash = text.find('/');
-    const list::Shard shard{number(text.substr(0, slash)), number(text.substr(slash + 1))};
+    const Shard shard{number(text.substr(0, slash)), number(text.substr(slash + 1))};
     if (slash == std::string_view::npos || shard.index == 0 || shard.index > shard.count) {
-        throw Error("--shard takes K/N with K from 1 to N, not " + quoted_text(text),
+        throw Error(ErrorKind::bad_argument, "--shard takes K/N with K from 1 to N, not " + quoted_text(text),
                     "2/8 is the second of eight");
     }
     return shard;
 }
 
-/// Prints outcomes and counts them.
-class OutcomePrinter {
-public:
-    explicit OutcomePrinter(bool json) : json_(json) {}
+std::string describe_shard(const Shard& shard, const ListSummary& summary) {
+    return "; shard " + std::to_string(shard.index) + "/" + std::to_string(shard.count) + ", bytes " +
+           std::to_string(summary.begin) + " to " + std::to_string(summary.end) +
+           (shard.size ? "; " + counted(summary.bytes_beyond, "byte") + " beyond --size" : "");
+}
 
-    void add(const list::Outcomes& outcomes, double fraction) {
+/// Prints answers and counts them.
+class AnswerPrinter {
+public:
+    explicit AnswerPrinter(bool json) : json_(json) {}
+
+    void add(std::span<const RecordAnswer> answers, double fraction) {
         text_.clear();
-        for (const list::Outcome& outcome : outcomes) {
-            ++counts_[static_cast<std::size_t>(outcome.status)];
+        for (const RecordAnswer& answer : answers) {
+            ++counts_[static_cast<std::size_t>(answer.status)];
             if (json_) {
-                append_json(outcome);
-            } else if (outcome.status != list::Status::valid) {
-                append_failure(outcome);
+                append_json(answer);
+            } else if (answer.status != RecordStatus::valid) {
+                text_.append(describe_record(answer.line, answer.id, name(answer.status), reason(answer))) +=
+                    '\n';
             }
         }
         if (!text_.empty()) progress_.clear();
         print(text_);
-        progress_.update(summary(), fraction);
+        progress_.update(tally(), fraction);
     }
 
-    Exit finish(std::size_t title_lines) {
+    Exit finish(const ListSummary& summary, const std::string& more) {
         progress_.clear();
-        if (title_lines > 0)
-            note("lines above the header that were taken for a title: " + std::to_string(title_lines));
-        note(summary());
-        if (count(list::Status::malformed) > 0) return Exit::error;
-        return count(list::Status::invalid) > 0 ? Exit::invalid : Exit::ok;
+        note_summary(summary);
+        note(tally() + more);
+        if (count(RecordStatus::malformed) > 0 || summary.fault) return Exit::error;
+        return count(RecordStatus::invalid) > 0 ? Exit::invalid : Exit::ok;
     }
 
 private:
-    static std::string_view name_of(list::Status status) {
-        return kListStatusNames[static_cast<std::size_t>(status)];
+    static std::string reason(const RecordAnswer& answer) {
+        return answer.error ? reason_of(*answer.error) : answer.reason;
     }
 
-    [[nodiscard]] std::uint64_t count(list::Status status) const {
+    [[nodiscard]] std::uint64_t count(RecordStatus status) const {
         return counts_[static_cast<std::size_t>(status)];
     }
 
-    [[nodiscard]] std::string summary() const {
-        using enum list::Status;
-        const std::uint64_t all = count(valid) + count(invalid) + count(malformed);
-        return std::to_string(all) + (all == 1 ? " record: " : " records: ") + std::to_string(count(valid)) +
-               " valid, " + std::to_string(count(invalid)) + " invalid, " + std::to_string(count(malformed)) +
-               " malformed";
+    [[nodiscard]] std::string tally() const {
+        using enum RecordStatus;
+        return counted(count(valid) + count(invalid) + count(malformed), "record") + ": " +
+               std::to_string(count(valid)) + " valid, " + std::to_string(count(invalid)) + " invalid, " +
+               std::to_string(count(malformed)) + " malformed";
     }
 
-    void append_json(const list::Outcome& outcome) {
-        text_.append(R"({"line":)").append(std::to_string(outcome.line));
-        if (outcome.id && outcome.id_is_number) {
-            text_.append(R"(,"id":)").append(*outcome.id);
-        } else if (outcome.id) {
-            append_json_string(text_.append(R"(,"id":)"), *outcome.id);
+    void append_json(const RecordAnswer& answer) {
+        JsonLine line(text_);
+        add_id(line.add("line", answer.line), answer.id).add("status", name(answer.status));
+        if (answer.key != nullptr) {
+            line.add("key", answer.key->origin);
+            if (!answer.key->signer().empty()) line.add("signer", answer.key->signer());
         }
-        text_.append(R"(,"status":")").append(name_of(outcome.status)).append("\"");
-        if (!outcome.reason.empty()) append_json_string(text_.append(R"(,"reason":)"), outcome.reason);
-        text_ += "}\n";
-    }
-
-    void append_failure(const list::Outcome& outcome) {
-        text_.append("line ").append(std::to_string(outcome.line));
-        if (outcome.id) text_.append(" (id ").append(printable(*outcome.id)).append(")");
-        text_.append(": ").append(name_of(outcome.status)).append(": ").append(printable(outcome.reason)) +=
-            '\n';
+        if (answer.status != RecordStatus::valid) line.add("reason", reason(answer));
+        line.end();
     }
 
     bool json_;
     std::string text_;
-    std::uint64_t counts_[std::size(kListStatusNames)] = {};
+    std::uint64_t counts_[3] = {};
     Progress progress_;
 };
 
@@ -114,10 +109,13 @@ public:
             "context_hex.\n"
             "-p, --scheme, --variant and --context pin their fields: a record that differs is invalid.";
         usage.examples = {"edhs batch-verify list.jsonl",
-                          "edhs batch-verify -p alice.pub --root dist --json list.csv"};
+                          "edhs batch-verify -p alice.pub --root dist --json list.csv",
+                          "edhs batch-verify hooks.jsonl -p app.pub --field signature=/headers/sig "
+                          "--template '{time}{body}'"};
         usage.add({"LIST", "FILE", "Records; stdin by default", &list_});
-        key_.describe(usage);
+        keys_.describe(usage);
         signature_format_.describe_input(usage);
+        shape_.describe(usage);
         usage.add(
             {"--json", "", "Print a line of JSON for each record, instead of the failures alone", &json_});
         usage.add({"--root", "DIR", "Folder that the field 'file' is confined to", &root_});
@@ -127,6 +125,8 @@ public:
                    .target = &method_,
                    .choices = kBatchMethodNames});
         usage.add({"--shard", "K/N", "Verify only share K of N of the file", &shard_});
+        usage.add(
+            {"--size", "BYTES", "Cut the shards from this much of the file, which may be growing", &size_});
         threads_.describe(usage);
         usage.add({.names = "--max-bits",
                    .value = "N",
@@ -140,75 +140,65 @@ public:
     }
 
     Exit run() override {
-        Texts inputs = key_.paths();
+        Texts inputs = keys_.paths();
         for (const std::string& path : search_.paths()) inputs.push_back(path);
         inputs.push_back(list_.value_or("-"));
         refuse_shared_stdin(inputs);
         refuse_to_overwrite("-", inputs);
 
-        const RecordRules rules = record_rules();
-        const list::ListOptions options{
-            .rules = rules,
-            .batch = {rules.pins.scheme ? policy_.policy(*rules.pins.scheme) : policy_.policy(),
-                      parse_name<BatchMethod>(kBatchMethodNames, method_.value_or("auto"), "method")},
-            .root = root_,
-            .fold = fold_,
-            .table = search_table(rules),
-            .shard = parse_shard(shard_.value_or("1/1")),
-            .threads = threads_.threads()};
-
+        const Keyring keys =
+            keys_.given() ? keys_.load_bare(signature_format_.given(), "--sig-format hex") : Keyring();
+        const VerifyListOptions options = list_options(keys);
         InputFile file(inputs.back());
-        OutcomePrinter printer(json_);
-        const std::size_t title_lines = list::verify_list(
+        AnswerPrinter printer(json_);
+        const ListSummary summary = verify_list(
             file, options,
-            [&](const list::Outcomes& outcomes, double fraction) { printer.add(outcomes, fraction); });
-        return printer.finish(title_lines);
+            [&](std::span<const RecordAnswer> answers, double done) { printer.add(answers, done); });
+        return printer.finish(summary, shard_ ? describe_shard(options.shard, summary) : "");
     }
 
 private:
-    using RecordRules = list::RecordRules;
-
-    [[nodiscard]] SearchTable search_table(const RecordRules& rules) const {
-        if (rules.max_bits == 0 && (fold_ || search_.given())) {
-            throw Error("--fold, --table and --max-memory are for truncated signatures",
+    VerifyListOptions list_options(const Keyring& keys) {
+        // Flags are refused if no record could have a use for them.
+        const Scheme scheme =
+            keys.empty() ? keys_.reading().scheme().value_or(Scheme::ed25519) : keys.leading_scheme();
+        domain_.domain(scheme);
+        if (max_bits_.value_or(0) == 0 && (fold_ || search_.given())) {
+            throw Error(ErrorKind::bad_argument,
+                        "--fold, --table and --max-memory are for truncated signatures",
                         "allow those with --max-bits");
         }
-        const Scheme scheme = rules.pins.scheme.value_or(Scheme::ed25519);
         if (fold_) check_truncation(scheme, 0, fold_);
-        return search_.table(scheme);
-    }
+        if (size_ && !shard_) throw Error(ErrorKind::bad_argument, "--size is for shards", "add --shard K/N");
+        Shard shard = parse_shard(shard_.value_or("1/1"));
+        shard.size = size_;
 
-    RecordRules record_rules() {
-        RecordRules rules{.pins = {.scheme = key_.reading().scheme(),
-                                   .variant = domain_.variant(),
-                                   .context = domain_.context()},
+        return {.shape = shape_.shape(),
+                .rules = {.keys = keys.empty() ? nullptr : &keys,
+                          .scheme = keys_.reading().scheme(),
+                          .variant = domain_.variant(),
+                          .context = domain_.context(),
                           .max_bits = static_cast<unsigned>(max_bits_.value_or(0)),
-                          .key_format = key_.reading().format(),
-                          .signature_encoding = signature_format_.encoding()};
-        if (rules.signature_encoding == SignatureEncoding::raw ||
-            rules.signature_encoding == SignatureEncoding::der) {
-            throw Error("the signatures in a list are text",
-                        "use --sig-format hex or base64; DER is found in either");
-        }
-        if (key_.given()) {
-            const NamedKey key = key_.load();
-            require_bare_protocol(key, signature_format_.given(), "--sig-format");
-            rules.pins.key = key.public_key;
-            rules.pins.scheme = key.public_key.scheme();
-            if (rules.key_format != KeyFormat::base58)
-                rules.key_format.reset();  // Only that one needs telling.
-        }
-        domain_.domain(
-            rules.pins.scheme.value_or(Scheme::ed25519));  // Refuses flags that contradict each other.
-        return rules;
+                          .key_format = keys_.reading().format(),
+                          .signature_encoding = signature_format_.encoding()},
+                .batch = {policy_.policy(scheme),
+                          parse_name<BatchMethod>(kBatchMethodNames, method_.value_or("auto"), "method")},
+                .at = keys_.at(),
+                .root = root_,
+                .fold = fold_,
+                .table = search_.table(scheme),
+                .shard = shard,
+                .threads = threads_.threads(),
+                .answer_each_record = json_};
     }
 
     Text list_, root_, method_, shard_;
-    Number max_bits_;
+    Number max_bits_, size_;
     bool json_ = false;
     bool fold_ = false;
-    PublicKeyOptions key_;
+    KeyringOptions keys_;
     SignatureFormatOption signature_format_;
+    ShapeOptions shape_;
     SearchOptions search_;
     ThreadsOption threads_;
     PolicyOption policy_;

@@ -12,6 +12,7 @@ std::unique_ptr<Command> make_sign();
 std::unique_ptr<Command> make_verify();
 
 // Lists and payloads.
+std::unique_ptr<Command> make_batch_sign();
 std::unique_ptr<Command> make_batch_verify();
 std::unique_ptr<Command> make_pack();
 std::unique_ptr<Command> make_unpack();
@@ -40,6 +41,7 @@ Commands all_commands() {
     commands.push_back(make_signature_convert());
 
     // Lists and payloads.
+    commands.push_back(make_batch_sign());
     commands.push_back(make_batch_verify());
     commands.push_back(make_pack());
     commands.push_back(make_unpack());

@@ -45,6 +45,7 @@ std::string advice_for(const Error& error) {
         case Remedy::lower_memory: return "pass a lower --max-memory";
         case Remedy::build_table: return "make one with 'edhs tables build'";
         case Remedy::name_root: return "allow files under a folder with --root DIR";
+        case Remedy::keep_under_root: return "what is not under --root is never read";
         case Remedy::name_field: return "pass " + flag("--field", "NAME=SOURCE");
         case Remedy::name_payload_encoding: return "name its " + flag("--encoding", "NAME");
         case Remedy::unpack_many: return "'edhs batch-unpack' reads one payload from each line";

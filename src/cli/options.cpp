@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/cores.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/files.hpp"
 #include "edhs/text.hpp"
+#include "edhs/threads.hpp"
 
 namespace edhs::cli {
 
@@ -72,7 +72,7 @@ void ThreadsOption::describe(Usage& usage) {
 }
 
 unsigned ThreadsOption::threads() const {
-    return count_ ? static_cast<unsigned>(*count_) : available_cores();
+    return affordable_threads(count_ ? static_cast<unsigned>(*count_) : available_cores());
 }
 
 void refuse_shared_stdin(const Texts& paths) {

@@ -12,18 +12,6 @@
 namespace edhs::device {
 namespace {
 
-/// The text of a member, or nothing for one that is missing, null or an empty cell.
-std::optional<std::string_view> member_text(list::Members members, std::string_view name) {
-    const auto named = [&](const list::Member& member) { return member.name == name; };
-    if (std::ranges::count_if(members, named) > 1)
-        throw Error("the field " + std::string(name) + " is repeated");
-    const list::Member* member = list::find_member(members, name);
-    if (member == nullptr || member->kind == list::Member::Kind::null) return std::nullopt;
-    const std::string_view text = list::trim_blanks(member->text);
-    if (text.empty() && member->kind == list::Member::Kind::cell) return std::nullopt;
-    return text;
-}
-
 /// Spreadsheets write TRUE and Python True.
 bool parse_truth(std::string_view text) {
     if (text.size() == 4 && strncasecmp(text.data(), "true", 4) == 0) return true;
@@ -36,18 +24,20 @@ bool verifies(const Vector& vector, ByteView signature) {
            edhs::verify({Scheme::ed25519, vector.key}, signature, vector.message) == Verdict::valid;
 }
 
-Vector vector_of(const list::Record& record, list::Members members) {
-    if (record.key->scheme() != Scheme::ed25519 || record.variant != Variant::pure || record.file ||
-        record.bits != 0) {
+Vector vector_of(const list::Record& record, const list::RecordSignature& signature,
+                 const list::Fields& fields) {
+    if (record.key->scheme() != Scheme::ed25519 || signature.domain.variant != Variant::pure ||
+        record.message.field == list::Field::file || signature.bits != 0) {
         throw Error("the accelerator takes whole signatures of pure Ed25519, with the message in the record",
                     "leave this record out");
     }
-    Vector vector{.id = std::string(member_text(members, "id").value_or("")), .message = record.message};
+    Vector vector{.id = std::string(fields.extra("id").value_or("")),
+                  .message = {record.message.bytes.begin(), record.message.bytes.end()}};
     std::ranges::copy(record.key->bytes(), vector.key.begin());
-    std::copy_n(record.signature.begin(), vector.signature.size(), vector.signature.begin());
-    const std::optional<std::string_view> valid = member_text(members, "valid");
+    std::copy_n(signature.bytes.begin(), vector.signature.size(), vector.signature.begin());
+    const std::optional<std::string_view> valid = fields.extra("valid");
     vector.valid = valid ? parse_truth(*valid) : verifies(vector, vector.signature);
-    if (std::optional<std::string_view> seed = member_text(members, "seed")) {
+    if (std::optional<std::string_view> seed = fields.extra("seed")) {
         if (seed->starts_with("0x")) seed->remove_prefix(2);
         if (!decode_hex(*seed, vector.seed.emplace()))
             throw Error("seed is not 32 bytes in hex", "give 64 digits");
@@ -62,14 +52,15 @@ std::string output_text(const Reply& reply) {
 
 }  // namespace
 
-void read_vectors(const list::Input& input,
+void read_vectors(const ListInput& input,
                   const std::function<void(std::uint64_t line, const Vector&)>& consume) {
-    list::read_list(input, [&](std::uint64_t line, const list::Record& record, list::Members members) {
+    list::read_list(input, [&](std::uint64_t line, const list::Record& record,
+                               const list::RecordSignature& signature, const list::Fields& fields) {
         Vector vector;
         try {
-            vector = vector_of(record, members);
+            vector = vector_of(record, signature, fields);
         } catch (const Error& error) {
-            throw input.failure(line, error.what(), error.hint());
+            throw list::at_line(input, line, error);
         }
         consume(line, vector);
     });

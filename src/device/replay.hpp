@@ -5,13 +5,13 @@
 
 #include "device/accelerator.hpp"
 #include "device/vectors.hpp"
-#include "list/lines.hpp"
+#include "edhs/list.hpp"
 
 namespace edhs::device {
 
 /// Passes each record of a list to `consume`, with its line. One without `valid` gets this library's verdict.
 /// Throws `Error` at the first that is malformed, or is no whole, pure Ed25519 signature.
-void read_vectors(const list::Input& input,
+void read_vectors(const ListInput& input,
                   const std::function<void(std::uint64_t line, const Vector&)>& consume);
 
 /// The device's own counts for one operation; all zero while there are none.

@@ -1,33 +1,33 @@
 #include "list/json.hpp"
 
+#include <utf8/unchecked.h>
+#include <array>
 #include <bit>
 #include <cstring>
+#include <iterator>
 
-#include "base/hex.hpp"
-#include "base/text.hpp"
+#include "base/compiler.hpp"
+#include "edhs/codec.hpp"
 #include "edhs/error.hpp"
-#include "list/decoder.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::list {
 namespace {
 
 /// The first place from `at` on that holds a quote, a backslash, a control character or a byte above 127; or
-/// else the end. It tests eight bytes at once: in x − n·0x0101…, the lowest byte below n is the first to turn
-/// negative, and false alarms from its borrow come only after it.
-std::size_t skip_plain_ascii(std::string_view text, std::size_t at) {
-    constexpr std::uint64_t kOnes = 0x0101010101010101;
-    for (;; at += 8) {
-        std::uint64_t x = 0;
-        if (text.size() - at >= 8) {
-            std::memcpy(&x, text.data() + at, 8);
-        } else {
-            std::memcpy(&x, text.data() + at, text.size() - at);
-        }
-        const std::uint64_t special =
-            (x | (x - 0x20 * kOnes) | ((x ^ '"' * kOnes) - kOnes) | ((x ^ '\\' * kOnes) - kOnes)) &
-            0x80 * kOnes;
-        if (special != 0) return at + static_cast<std::size_t>(std::countr_zero(special)) / 8;
+/// else the end. It tests sixteen bytes at once.
+inline std::size_t skip_plain_ascii(std::string_view text, std::size_t at) {
+    const auto is_special = [](auto each) { return (each < ' ') | (each == '"') | (each == '\\'); };
+    for (; text.size() - at >= 16; at += 16) {
+        signed char bytes __attribute__((vector_size(16)));
+        std::memcpy(&bytes, text.data() + at, 16);
+        const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(is_special(bytes));
+        if ((low | high) == 0) continue;
+        return at +
+               static_cast<std::size_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
     }
+    while (at < text.size() && is_special(static_cast<signed char>(text[at])) == 0) ++at;
+    return at;
 }
 
 class JsonParser {
@@ -42,6 +42,8 @@ public:
         skip_space();
         if (at_ != text_.size()) fail("text after the object");
     }
+
+    void parse_container() { value(0); }
 
 private:
     [[noreturn]] void fail(const std::string& what) const {
@@ -64,14 +66,14 @@ private:
     }
 
     void skip_space() {
-        while (take(' ') || take('\t') || take('\r') || take('\n')) {
+        while (peek() <= ' ' && (take(' ') || take('\t') || take('\r') || take('\n'))) {
         }
     }
 
     /// Calls `item` for each item up to `closer`.
     template <class Item>
     void items(unsigned depth, char closer, Item item) {
-        if (depth > kMaxJsonDepth) throw Error("JSON nested deeper than the limit of 64");
+        if (depth > kMaxJsonDepth) throw Error(ErrorKind::limit, "JSON nested deeper than the limit of 64");
         skip_space();
         if (take(closer)) return;
         do {
@@ -89,25 +91,33 @@ private:
             skip_space();
             if (!take(':')) fail("expected ':'");
             skip_space();
-            Member member = value(depth);
-            if (depth > 1) return;
-            if (out_.members.size() == kMaxMembers) throw Error("more fields than the limit of 16384");
-            member.name = name;
-            out_.members.push_back(member);
+            keep(name, take('"') ? Member{{}, string(), Member::Kind::string} : value(depth), depth);
         });
+    }
+
+    void keep(std::string_view name, const Member& member, unsigned depth) {
+        if (depth > 1) return;
+        if (out_.members.size() == kMaxMembers)
+            throw Error(ErrorKind::limit, "more fields than the limit of 16384");
+        Member& kept = out_.members.emplace_back();
+        kept.name = name;
+        kept.text = member.text;
+        kept.kind = member.kind;
     }
 
     Member value(unsigned depth) {
         if (take('"')) return {{}, string(), Member::Kind::string};
         const std::size_t start = at_;
-        Member::Kind kind = Member::Kind::other;
+        Member::Kind kind = Member::Kind::container;
         if (take('{')) {
             object(depth + 1);
         } else if (take('[')) {
-            items(depth + 1, ']', [&] { value(depth + 1); });
+            items(depth + 1, ']', [&] { keep({}, value(depth + 1), depth + 1); });
         } else if (take("null")) {
             kind = Member::Kind::null;
-        } else if (!take("true") && !take("false")) {
+        } else if (take("true") || take("false")) {
+            kind = Member::Kind::truth;
+        } else {
             number();
             kind = Member::Kind::number;
         }
@@ -131,12 +141,20 @@ private:
 
     /// From after the opening quote. Only a string with escapes is copied.
     std::string_view string() {
+        const std::size_t start = at_;
+        const std::size_t end = skip_plain_ascii(text_, start);
+        if (end == text_.size() || text_[end] != '"') return any_string();
+        at_ = end + 1;
+        return {text_.data() + start, end - start};
+    }
+
+    EDHS_NOINLINE std::string_view any_string() {
         const std::string_view run = unescaped_run();
         if (take('"')) return run;
         const std::size_t start = out_.unescaped.size();
         for (out_.unescaped += run; !take('"'); out_.unescaped += unescaped_run()) {
             if (!take('\\')) fail("a control character in a string");
-            append_utf8(out_.unescaped, escape());
+            utf8::unchecked::append(escape(), std::back_inserter(out_.unescaped));
         }
         return std::string_view(out_.unescaped).substr(start);
     }
@@ -159,10 +177,10 @@ private:
             return static_cast<char32_t>("\"\\/\b\f\n\r\t"[which]);
         }
         const char32_t first = code_unit();
-        if (!is_high_surrogate(first) && !is_low_surrogate(first)) return first;
-        const char32_t second = is_high_surrogate(first) && take("\\u") ? code_unit() : 0;
-        if (!is_low_surrogate(second)) fail("half of a surrogate pair");
-        return join_surrogates(first, second);
+        if (first < 0xd800 || first > 0xdfff) return first;
+        const char32_t second = first < 0xdc00 && take("\\u") ? code_unit() : 0;
+        if (second < 0xdc00 || second > 0xdfff) fail("half of a surrogate pair");
+        return 0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00);
     }
 
     char32_t code_unit() {
@@ -182,6 +200,11 @@ private:
 void parse_json_object(std::string_view text, ParsedRow& out) {
     out.reset(text);
     JsonParser(text, out).parse();
+}
+
+void parse_json_container(std::string_view text, ParsedRow& out) {
+    out.reset(text);
+    JsonParser(text, out).parse_container();
 }
 
 }  // namespace edhs::list

@@ -13,4 +13,7 @@ inline constexpr unsigned kMaxJsonDepth = 64;
 /// Reads one object, strictly as in RFC 8259. Throws `Error` otherwise, leaving the members before the fault.
 void parse_json_object(std::string_view text, ParsedRow& out);
 
+/// Reads the text of a member that is a container. An array's members have no names.
+void parse_json_container(std::string_view text, ParsedRow& out);
+
 }  // namespace edhs::list

@@ -14,13 +14,19 @@ struct Member {
         string,
         number,
         null,
-        other,  ///< true, false, an array or an object.
-        cell,   ///< Of a table, where an empty one may stand for no value. It may not be UTF-8.
+        truth,
+        container,  ///< An array or an object.
+        cell,       ///< Of a table, where an empty one may stand for no value. It may not be UTF-8.
     };
 
     std::string_view name;
     std::string_view text;  ///< What a string or a cell holds; any other value as it was written.
     Kind kind;
+
+    [[nodiscard]] bool is_text() const { return kind == Kind::string || kind == Kind::cell; }
+    [[nodiscard]] bool is_absent() const {
+        return kind == Kind::null || (kind == Kind::cell && text.empty());
+    }
 };
 
 using Members = std::span<const Member>;
@@ -41,40 +47,6 @@ struct ParsedRow {
     }
 };
 
-/// The first member of that name, or null.
-inline const Member* find_member(Members members, std::string_view name) {
-    for (const Member& member : members) {
-        if (member.name == name) return &member;
-    }
-    return nullptr;
-}
-
-/// The members that a record is made of.
-enum class Field : std::uint8_t {
-    public_key,
-    signature,
-    message_hex,
-    message,
-    message_base64,
-    file,
-    id,
-    bits,
-    scheme,
-    variant,
-    context_hex,
-};
-
-inline constexpr std::string_view kFieldNames[] = {"public_key",     "signature", "message_hex", "message",
-                                                   "message_base64", "file",      "id",          "bits",
-                                                   "scheme",         "variant",   "context_hex"};
-
-constexpr std::optional<Field> field_named(std::string_view name) {
-    for (std::size_t i = 0; i < std::size(kFieldNames); ++i) {
-        if (kFieldNames[i] == name) return static_cast<Field>(i);
-    }
-    return std::nullopt;
-}
-
 /// `text` without blanks at either end.
 constexpr std::string_view trim_blanks(std::string_view text) {
     const auto is_blank = [](char character) { return character == ' ' || character == '\t'; };
@@ -84,11 +56,13 @@ constexpr std::string_view trim_blanks(std::string_view text) {
 }
 
 /// Of ASCII letters alone, whatever the locale.
+constexpr char in_lower_case(char character) {
+    return character >= 'A' && character <= 'Z' ? static_cast<char>(character - 'A' + 'a') : character;
+}
+
 inline std::string in_lower_case(std::string_view text) {
     std::string lower(text);
-    for (char& character : lower) {
-        if (character >= 'A' && character <= 'Z') character = static_cast<char>(character - 'A' + 'a');
-    }
+    for (char& character : lower) character = in_lower_case(character);
     return lower;
 }
 

@@ -3,21 +3,24 @@
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
-#include <map>
+#include <deque>
 #include <mutex>
 #include <system_error>
 #include <thread>
+
+#include "edhs/error.hpp"
+#include "edhs/threads.hpp"
 
 namespace edhs::list {
 namespace {
 
 using std::chrono::milliseconds;
 
-/// A larger batch gains little. Many threads take smaller ones, to keep to `kRowsInAllThreads`.
-constexpr std::size_t kMostBlockRows = 4096;
+/// Many threads take smaller blocks, to keep to this.
 constexpr std::size_t kRowsInAllThreads = 32768;
+constexpr std::size_t kLeastBlockRows = 64;
 constexpr std::size_t kTextPerRow = 512;
-/// No block is begun while so much text is read and not yet reported.
+/// No block is begun while so much text is read and not yet answered.
 constexpr std::size_t kMostPendingText = std::size_t{16} << 20;
 
 /// Blocks shrink until one takes about this long, so that answers and progress keep coming.
@@ -36,17 +39,110 @@ struct Block {
     double fraction = 0;
 };
 
-/// Each thread in turn reads a block, and checks it while the next thread reads. Whoever finishes the oldest
-/// block reports it, with those after it that are ready.
+/// Runs the blocks' steps in the order of their tickets, and keeps reading from running far ahead of that.
+class Order {
+public:
+    explicit Order(std::size_t most_blocks) : most_blocks_(most_blocks) {}
+
+    void wait_for_room() {
+        std::unique_lock lock(mutex_);
+        room_.wait(lock,
+                   [this] { return failure_ || (open_.size() < most_blocks_ && text_ < kMostPendingText); });
+    }
+
+    /// Gives the block's ticket.
+    std::uint64_t open(const Block& block) {
+        const std::lock_guard lock(mutex_);
+        open_.push_back({.text_size = block.text.size(), .fraction = block.fraction});
+        text_ += block.text.size();
+        return oldest_ + open_.size() - 1;
+    }
+
+    void post(std::uint64_t ticket, Turn::Step step) {
+        const std::lock_guard lock(mutex_);
+        open_[ticket - oldest_].steps.push_back(std::move(step));
+        advance();
+    }
+
+    void close(std::uint64_t ticket) {
+        const std::lock_guard lock(mutex_);
+        open_[ticket - oldest_].is_closed = true;
+        advance();
+    }
+
+    /// Stops everything, for the exception that is being handled.
+    void fail() {
+        const std::lock_guard lock(mutex_);
+        record_failure();
+    }
+
+    [[nodiscard]] bool has_failed() const { return has_failed_; }
+    /// Once all threads have ended.
+    [[nodiscard]] std::exception_ptr failure() const { return failure_; }
+
+private:
+    struct Open {
+        std::vector<Turn::Step> steps{};
+        std::size_t text_size;
+        double fraction;
+        bool is_closed = false;
+    };
+
+    void advance() {
+        if (failure_) std::rethrow_exception(failure_);
+        try {
+            for (; !open_.empty(); open_.pop_front(), ++oldest_) {
+                Open& block = open_.front();
+                for (const Turn::Step& step : block.steps) step(block.fraction);
+                block.steps.clear();
+                if (!block.is_closed) break;
+                text_ -= block.text_size;
+                room_.notify_all();
+            }
+        } catch (...) {
+            record_failure();  // Before the lock is given up, so that no later step runs.
+            throw;
+        }
+    }
+
+    void record_failure() {
+        if (!failure_) failure_ = std::current_exception();
+        has_failed_ = true;
+        room_.notify_all();
+    }
+
+    const std::size_t most_blocks_;
+    std::mutex mutex_;
+    std::condition_variable room_;
+    std::deque<Open> open_;
+    std::uint64_t oldest_ = 0;
+    std::size_t text_ = 0;
+    std::exception_ptr failure_;
+    std::atomic<bool> has_failed_ = false;
+};
+
+class BlockTurn final : public Turn {
+public:
+    BlockTurn(Order& order, std::uint64_t ticket) : order_(order), ticket_(ticket) {}
+    void post(Step step) override { order_.post(ticket_, std::move(step)); }
+
+private:
+    Order& order_;
+    std::uint64_t ticket_;
+};
+
+/// Each thread in turn reads a block, and works on it while the next thread reads.
 class Pipeline {
 public:
-    Pipeline(RowReader& rows, const PipelineOptions& options, const CheckRows& check, const Report& report)
+    using MakeWorker = std::function<std::unique_ptr<Worker>()>;
+
+    Pipeline(RowSource& rows, const PipelineOptions& options, const MakeWorker& make_worker)
         : rows_(rows),
-          check_(check),
-          report_(report),
-          threads_(std::max(options.threads, 1U)),
-          most_rows_(std::clamp<std::size_t>(kRowsInAllThreads / threads_, 64, kMostBlockRows)),
-          block_rows_(options.slow_rows ? 1 : most_rows_) {}
+          make_worker_(make_worker),
+          threads_(affordable_threads(options.threads)),
+          most_rows_(std::min(std::max(kRowsInAllThreads / threads_, kLeastBlockRows), options.most_rows)),
+          block_rows_(options.slow_rows ? 1 : most_rows_),
+          order_(2 * threads_) {}
 
     void run() {
         work();
@@ -54,49 +150,36 @@ public:
         std::vector<std::thread> helpers = std::move(helpers_);
         reading.unlock();
         for (std::thread& helper : helpers) helper.join();
-        if (failure_) std::rethrow_exception(failure_);
+        if (order_.failure()) std::rethrow_exception(order_.failure());
         if (read_failure_) std::rethrow_exception(read_failure_);
     }
 
 private:
-    struct Finished {
-        Outcomes outcomes;
-        std::size_t text_size;
-        double fraction;
-    };
-
     void work() {
         try {
+            std::unique_ptr<Worker> worker;
             for (Block block; take(block);) {
+                if (!worker) worker = make_worker_();
                 const Clock::time_point start = Clock::now();
-                Outcomes outcomes = check_(block.rows);
+                BlockTurn turn(order_, block.ticket);
+                worker->work(block.rows, turn);
                 resize_blocks(block.rows.size(), Clock::now() - start);
-                finish(block, std::move(outcomes));
+                order_.close(block.ticket);
                 if (block.text.size() > 2 * kTextPerRow * most_rows_) std::string().swap(block.text);
             }
         } catch (...) {
-            const std::lock_guard lock(order_mutex_);
-            if (!failure_) failure_ = std::current_exception();
-            stopped_ = true;
-            room_.notify_all();
+            order_.fail();
         }
     }
 
     bool take(Block& block) {
         const std::lock_guard reading(read_mutex_);
         if (exhausted_) return false;
-        std::unique_lock order(order_mutex_);
-        room_.wait(order, [this] {
-            return stopped_ || (taken_ - reported_ < 2 * threads_ && pending_text_ < kMostPendingText);
-        });
-        order.unlock();
-
+        order_.wait_for_room();
         read(block);
-        if (stopped_ || block.rows.empty()) return false;
+        if (order_.has_failed() || block.rows.empty()) return false;
         if (!exhausted_ && helpers_.size() + 1 < threads_) start_helper();
-        order.lock();
-        block.ticket = taken_++;
-        pending_text_ += block.text.size();
+        block.ticket = order_.open(block);
         return true;
     }
 
@@ -128,7 +211,8 @@ private:
     void gather(Block& block) {
         const std::size_t most = block_rows_;
         Clock::time_point deadline;
-        while (!stopped_ && block.rows.size() < most && block.text.size() < kTextPerRow * most_rows_) {
+        while (!order_.has_failed() && block.rows.size() < most &&
+               block.text.size() < kTextPerRow * most_rows_) {
             if (block.rows.empty()) deadline = Clock::now() + kIdleTime;
             Row row;
             const Got got = rows_.next(row, deadline);
@@ -148,45 +232,24 @@ private:
         block_rows_ = std::clamp<std::size_t>(fitting, 1, std::min(4 * block_rows_, most_rows_));
     }
 
-    void finish(const Block& block, Outcomes outcomes) {
-        const std::lock_guard lock(order_mutex_);
-        finished_.emplace(block.ticket, Finished{std::move(outcomes), block.text.size(), block.fraction});
-        // If `report_` throws, its block is gone and `reported_` stays, so no later block is reported.
-        while (const auto oldest = finished_.extract(reported_)) {
-            report_(oldest.mapped().outcomes, oldest.mapped().fraction);
-            pending_text_ -= oldest.mapped().text_size;
-            ++reported_;
-        }
-        room_.notify_all();
-    }
-
-    RowReader& rows_;
-    const CheckRows& check_;
-    const Report& report_;
+    RowSource& rows_;
+    const MakeWorker& make_worker_;
     const std::size_t threads_;
     const std::size_t most_rows_;
     std::atomic<std::size_t> block_rows_;
-    std::atomic<bool> stopped_ = false;
+    Order order_;
 
     std::mutex read_mutex_;  // Guards `rows_` and these three.
     std::vector<std::thread> helpers_;
     bool exhausted_ = false;
     std::exception_ptr read_failure_;
-
-    std::mutex order_mutex_;  // Guards `report_` and the rest.
-    std::condition_variable room_;
-    std::map<std::uint64_t, Finished> finished_;
-    std::uint64_t taken_ = 0;
-    std::uint64_t reported_ = 0;
-    std::size_t pending_text_ = 0;
-    std::exception_ptr failure_;
 };
 
 }  // namespace
 
-void run_pipeline(RowReader& rows, const PipelineOptions& options, const CheckRows& check,
-                  const Report& report) {
-    Pipeline(rows, options, check, report).run();
+void run_pipeline(RowSource& rows, const PipelineOptions& options,
+                  const std::function<std::unique_ptr<Worker>()>& make_worker) {
+    Pipeline(rows, options, make_worker).run();
 }
 
 }  // namespace edhs::list

@@ -1,44 +1,33 @@
-// What a row's fields mean.
+// What the fields of a signed record mean.
 #pragma once
 
-#include "edhs/keys.hpp"
-#include "edhs/signature.hpp"
-#include "list/members.hpp"
+#include "edhs/verify_list.hpp"
+#include "list/message.hpp"
 
 namespace edhs::list {
 
-/// What the reader of a list fixes. A record that leaves one out takes it, and one that differs is invalid.
-struct Pins {
-    std::optional<PublicKey> key;
-    std::optional<Scheme> scheme;
-    std::optional<Variant> variant;
-    std::optional<Bytes> context;
-};
-
-struct RecordRules {
-    Pins pins{};
-    unsigned max_bits = 0;  ///< A signature that lacks more is malformed.
-    /// Detected if empty. Naming the encoding also lets a key of another protocol take bare signatures.
-    std::optional<KeyFormat> key_format{};
-    std::optional<SignatureEncoding> signature_encoding{};
-};
-
+/// The part of a record that does not depend on its scheme.
 struct Record {
-    /// Why the record breaks a pin. Unless this is empty, nothing else here is to be used.
-    std::string_view conflict;
-
-    std::optional<PublicKey> key;
-    Bytes signature;
-    unsigned bits = 0;  ///< How many were dropped. For 0 the signature is whole, in its usual form.
-    Bytes message;
-    std::optional<std::string> file;  ///< In place of the message.
-    Variant variant = Variant::pure;
-    Bytes context;
-
-    [[nodiscard]] Domain domain() const { return {variant, context}; }
+    RecordMessage message;
+    std::optional<PublicKey> key{};  ///< Its own. Without one, the rules have keys.
+    std::optional<Scheme> scheme{};  ///< Its own or its key's, or else that of the rules.
+    /// Why it breaks a rule, and so is invalid. Unless this is empty, nothing else here is to be used.
+    std::string_view conflict{};
 };
 
-/// Throws `Error` for a malformed record.
-Record parse_record(Members members, const RecordRules& rules = {});
+/// The rest of it, as one scheme reads that.
+struct RecordSignature {
+    ByteView bytes;
+    unsigned bits = 0;  ///< How many were dropped. For 0 the signature is whole, in its usual form.
+    Domain domain{};
+    std::string_view conflict{};
+};
+
+// Both throw `Error` for a malformed record.
+Record read_record(const Fields& fields, const RecordRules& rules, Arena& arena);
+RecordSignature read_signature(const Fields& fields, Scheme scheme, const RecordRules& rules, Arena& arena);
+
+/// Throws `Error` unless signatures in `encoding` are text.
+void require_text_encoding(SignatureEncoding encoding);
 
 }  // namespace edhs::list

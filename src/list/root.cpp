@@ -8,7 +8,7 @@
 #include <climits>
 #include <filesystem>
 
-#include "base/text.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::list {
 namespace {
@@ -37,16 +37,21 @@ int open_without_links(int root, const std::filesystem::path& path) {
 
 }  // namespace
 
-Root::Root(const std::string& path) {
+Root::Root(const std::optional<std::string>& path) {
+    if (!path) return;
     char resolved[PATH_MAX];
-    descriptor_ = realpath(path.c_str(), resolved) == nullptr ? -1 : ::open(resolved, kFolderFlags);
-    if (descriptor_ < 0) throw system_failure("open the root", path, "name a folder");
+    descriptor_ = realpath(path->c_str(), resolved) == nullptr ? -1 : ::open(resolved, kFolderFlags);
+    if (descriptor_ < 0) throw system_failure(ErrorKind::read, "open the root", *path, "name a folder");
     path_ = resolved;
 }
 
-Root::~Root() { close(descriptor_); }
+Root::~Root() {
+    if (descriptor_ >= 0) close(descriptor_);
+}
 
-std::unique_ptr<InputFile> Root::open(const std::string& path) const {
+std::unique_ptr<InputFile> Root::open(std::string_view path) const {
+    if (descriptor_ < 0)
+        throw Error(ErrorKind::unsupported, "the field 'file' is refused").with(Remedy::name_root);
     const std::string name = "the file " + quoted_text(path);
     if (path.empty() || path.size() >= PATH_MAX || path.find('\0') != std::string::npos) {
         throw Error(name + " is no path");
@@ -56,15 +61,16 @@ std::unique_ptr<InputFile> Root::open(const std::string& path) const {
     const std::filesystem::path inside =
         std::filesystem::weakly_canonical(std::filesystem::path(path_) / path, problem)
             .lexically_relative(path_);
-    if (problem || inside.empty() || *inside.begin() == "..") throw Error(name + " is not under --root");
+    if (problem || inside.empty() || *inside.begin() == "..")
+        throw Error(name + " lies outside the root folder").with(Remedy::keep_under_root);
 
     // Looking first keeps a device from being opened at all; the second look is the one that counts.
     struct stat status {};
     if (fstatat(descriptor_, inside.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0)
-        throw system_failure("open", name);
+        throw system_failure(ErrorKind::read, "open", name);
     if (S_ISREG(status.st_mode)) {
         const int descriptor = open_without_links(descriptor_, inside);
-        if (descriptor < 0) throw system_failure("open", name);
+        if (descriptor < 0) throw system_failure(ErrorKind::read, "open", name);
         auto file = std::make_unique<InputFile>(descriptor, name);
         if (file->size()) return file;
     }

@@ -1,76 +1,50 @@
-// Finds a list's layout and cuts it into rows, one for each record, without parsing them.
+// The one reader of lists: it cuts them into rows, one for each record, without parsing those.
 #pragma once
 
-#include <deque>
-
+#include "list/layout.hpp"
 #include "list/lines.hpp"
-#include "list/table.hpp"
 
 namespace edhs::list {
 
-/// Share `index` of `count`, from 1: the rows that begin in that part of the file.
-struct Shard {
-    std::uint32_t index = 1;
-    std::uint32_t count = 1;
-};
+/// What to do about a fault of the whole list, such as a column that the header lacks.
+enum class OnFault : std::uint8_t { stop, answer_each_row };
 
-enum class RowKind : std::uint8_t {
-    json,
-    table,
-    stray,  ///< Text before the first JSON object or the header, that is no title. Its text is not kept.
-};
-
-struct Row : Line {
-    RowKind kind = RowKind::stray;
-};
-
-class RowReader {
+class RowReader final : public RowSource {
 public:
-    /// Throws for a shard of anything but a regular file.
-    explicit RowReader(const Input& input, Shard shard = {});
+    /// Throws `Error` for a shape that makes no sense.
+    RowReader(const ListInput& input, const ListShape& shape, Needs needs, OnFault on_fault = OnFault::stop)
+        : lines_(input), shape_(shape, needs), layout_(shape_), on_fault_(on_fault) {}
+    RowReader(const RowReader&) = delete;
+    RowReader& operator=(const RowReader&) = delete;
 
-    /// The shard's next row, valid until the next call. Throws for a list without records, or past a limit.
-    Got next(Row& row, Clock::time_point deadline);
+    Got next(Row& row, Clock::time_point deadline) override;
+    [[nodiscard]] double fraction() const override;
 
-    /// Splits a row that `next` gave, or a copy. Throws `Error` if it is malformed. This alone may be called
-    /// from other threads while reading goes on.
-    void parse(const Row& row, ParsedRow& out) const;
+    /// Once reading has ended.
+    [[nodiscard]] ListSummary summary() const;
+    [[nodiscard]] const TextStream& stream() const { return lines_.stream(); }
 
-    /// How much of the shard has been read, from 0 to 1; always 0 for a pipe.
-    [[nodiscard]] double fraction() const { return fraction_; }
-
-    /// How many lines above the header were skipped.
-    [[nodiscard]] std::size_t title_lines() const { return title_lines_; }
+    // Other threads may use these while reading goes on.
+    [[nodiscard]] const Shape& shape() const { return shape_; }
+    /// For a row of the kind `table`.
+    [[nodiscard]] const Header& header() const { return *layout_.header(); }
 
 private:
-    struct Stray {
-        Line line;
-        bool may_be_title;
-    };
-
-    Got next_of_list(Row& row, Clock::time_point deadline);
-    Got next_line(Line& line, Clock::time_point deadline);
+    Got next_row(Row& row, Clock::time_point deadline);
+    Got next_line(Row& line, Clock::time_point deadline);
     Got find_layout(Clock::time_point deadline);
-    Got next_table_row(Line& row, Clock::time_point deadline);
-    [[nodiscard]] std::uint64_t shard_start(std::uint32_t shards_before) const;
+    Got next_table_row(Row& row, Clock::time_point deadline);
 
     LineReader lines_;
-    Shard shard_;
-    RowKind layout_ = RowKind::stray;
-    std::optional<Table> table_;
+    Shape shape_;
+    Layout layout_;
+    OnFault on_fault_;
 
-    std::vector<Stray> undecided_;  // Before the layout is known.
-    std::size_t undecided_count_ = 0;
-    Clock::time_point undecided_since_;
-    std::deque<Line> strays_;
-    std::size_t title_lines_ = 0;
-
+    Clock::time_point held_since_;             // While the layout is not known.
     std::optional<std::uint64_t> blank_from_;  // Where the present run of blank lines began.
-    std::uint64_t last_offset_ = 0;
-    std::uint64_t single_lines_until_ = 0;  // Before this offset, no row has several lines.
-    bool has_rows_ = false;
-    bool past_shard_ = false;
-    double fraction_ = 0;
+    std::uint64_t single_lines_before_ = 0;    // Before this line, no row has several.
+    std::size_t title_lines_ = 0;
+    std::optional<std::uint64_t> last_offset_;
 };
 
 }  // namespace edhs::list

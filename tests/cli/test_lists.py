@@ -4,10 +4,13 @@ import base64
 import csv
 import ctypes
 import ctypes.util
+import gzip
 import io
+import itertools
 import json
 import os
 import pty
+import re
 import select
 import shutil
 import subprocess
@@ -31,6 +34,14 @@ def signed(message, signer=0):
 
 def record(text="hello", signer=0, **fields):
     return signed(text.encode(), signer) | {"message": text} | fields
+
+
+def base58(raw):
+    number, digits = int.from_bytes(raw, "big"), ""
+    while number:
+        number, digit = divmod(number, 58)
+        digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"[digit] + digits
+    return "1" * (len(raw) - len(raw.lstrip(b"\0"))) + digits
 
 
 def without(fields, name):
@@ -273,6 +284,171 @@ def test_a_key_of_another_protocol_takes_no_bare_signature(sh, check):
     check([record()], "-p ssh.pub --sig-format hex")
 
 
+def status_of(sh, command):
+    return int(sh(f"{command} > /dev/null && echo 0 || echo $?").out)
+
+
+def test_a_list_and_verify_agree_on_any_encoding(sh, check):
+    def spellings(raw):
+        text = base64.b64encode(raw).decode()
+        return [raw.hex(), "0x" + raw.hex()[:-1] + "g", text, text.rstrip("="), base58(raw)]
+
+    # The second key's base58 is also the base64 of 32 other bytes.
+    twofold = next(
+        each
+        for each in (record(signer=n) for n in itertools.count())
+        if re.fullmatch(".{42}[AEMQUYcgkosw48]", base58(bytes.fromhex(each["public_key"])))
+    )
+    Path("m").write_text("hello")
+    seen = set()
+    for good, flags in itertools.product(
+        [record(), twofold], ["", "--key-format base58", "--key-format base64", "--sig-format base58"]
+    ):
+        keys, signatures = (spellings(bytes.fromhex(good[name])) for name in ("public_key", "signature"))
+        pairs = [(key, signatures[0]) for key in keys] + [(keys[0], each) for each in signatures]
+        expected = [status_of(sh, f"edhs verify -P {key} -S {each} m {flags}") for key, each in pairs]
+        results = check([good | {"public_key": key, "signature": each} for key, each in pairs], flags, 2)
+        assert [["valid", "invalid", "malformed"].index(each) for each in statuses(results)] == expected
+        seen |= set(expected)
+    assert seen == {0, 1, 2}
+    (answer,) = check([twofold | {"public_key": base58(bytes.fromhex(twofold["public_key"]))}], status=2)
+    assert "--key-format" in answer["reason"]
+
+
+def test_flags_mean_in_a_list_what_they_mean_to_verify(sh, check):
+    sh("edhs keygen -o alice; printf hello > m")
+    domains = ["", "--context pay", "--context ''", "--variant ph", "--variant ph --context pay"]
+    records = [
+        json.loads(sh(f"edhs batch-sign -k alice.key {each}", stdin=b"message\nhello").out) for each in domains
+    ]
+    for flags in domains[1:]:
+        expected = [status_of(sh, f"edhs verify -p alice.pub -S {each['signature']} m {flags}") for each in records]
+        bare = [{"signature": each["signature"], "message": "hello"} for each in records]
+        assert [int(each != "valid") for each in statuses(check(bare, f"-p alice.pub {flags}", 1))] == expected
+    assert statuses(check(records, "--context pay", 1)) == ["invalid", "valid", "invalid", "invalid", "invalid"]
+
+
+def test_a_p256_key_of_x_and_y_needs_its_scheme(sh, check):
+    sh("edhs keygen -o p --scheme p256")
+    made = json.loads(sh("edhs batch-sign -k p.key", stdin=b"message\nhello").out)
+    short = made | {"public_key": made["public_key"][2:]}
+    assert statuses(check([short, without(short, "scheme")], status=2)) == ["valid", "malformed"]
+    check([without(short, "scheme")], "--scheme p256")
+
+
+@pytest.mark.parametrize("bits", [0, 16, 40])
+def test_any_key_of_a_keyring_may_have_signed(sh, check, bits):
+    sh("for k in a b c; do edhs keygen -o $k; done; edhs keygen -o p --scheme p256")
+    names = "abpbca" if bits < 40 else "abcb"
+    records = [
+        json.loads(sh(f"edhs batch-sign -k {name}.key --bits {bits}", stdin=b"message\nhello").out) for name in names
+    ]
+    ring = "-p a.pub -p b.pub" + (" -p p.pub" if "p" in names else "")
+    for form in [records, [without(without(each, "public_key"), "scheme") for each in records]]:
+        results = check(form, f"{ring} --max-bits {bits}", 1)
+        assert [(each["status"], each.get("key")) for each in results] == [
+            ("invalid", None) if name == "c" else ("valid", f"{name}.pub") for name in names
+        ]
+
+
+def test_a_keyring_names_its_signers_and_enforces_their_limits(sh, check):
+    def line(signer):
+        blob = b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + bytes.fromhex(record(signer=signer)["public_key"])
+        return f"ssh-ed25519 {base64.b64encode(blob).decode()}\n"
+
+    Path("team").write_text(f'ann {line(0)}bob valid-before="20300101Z" {line(1)}cy namespaces="git" {line(2)}')
+    records = [record(signer=n) for n in range(3)]
+    for form in [records, [without(each, "public_key") for each in records]]:
+        for flags, signers in [
+            ("--at 2029-01-01T00:00:00Z", ["ann", "bob", None]),
+            ("--at 2031-01-01T00:00:00Z", ["ann", None, None]),
+            ("--at 2029-01-01T00:00:00Z --signer bob", [None, "bob", None]),
+        ]:
+            results = check(form, f"-p team --sig-format hex {flags}", 1)
+            assert [each.get("signer") for each in results] == signers
+            assert statuses(results) == ["valid" if each else "invalid" for each in signers]
+
+
+def test_fields_from_other_members(check):
+    good = record()
+    nested = {"a/b": {"k~": [0, good["public_key"]]}, "h": {"sig": good["signature"], "n": 7}, "body": "hello"}
+    flags = "--field public_key=/a~1b/k~0/1 --field signature=/h/sig --field id=/h/n --field message=body"
+    repeated = json.dumps(nested).replace('"n": 7', '"sig": "00"')
+    records = [nested, nested | {"message": "x", "file": "y"}, nested | {"h": "sig"}, good, repeated]
+    results = check(records, flags, 2)
+    assert statuses(results) == ["valid", "valid", "malformed", "malformed", "malformed"]
+    assert results[0]["id"] == 7
+    for result, reason in zip(results[2:], ["'/h/sig'", "'body'", "'/h/sig' is repeated"], strict=True):
+        assert reason in result["reason"]
+
+
+def test_fields_from_other_columns(check):
+    good = record()
+    row = {"Signer Key": good["public_key"], "TX": good["signature"], "text": "x", "Text": "hello"}
+    flags = "--field public_key=signer_key --field signature=tx --field id=TX --field message=Text"
+    (answer,) = check("Export, of Monday\n" + table([row], delimiter=";"), flags)
+    assert answer["id"] == good["signature"]
+
+
+def test_a_template_builds_the_message(check):
+    body = '{"b": [1.50, "\\u00e9"]}'
+    fields = json.dumps(signed(f"{{1e3}}é\n.{body}.null.true".encode()))[1:-1]
+    line = f'{{{fields}, "t": 1e3, "s": {{"x": "\\u00e9\\n"}}, "body": {body} , "n": null, "y": true, "message": 5}}'
+    results = check([line, line.replace('"t"', '"u"')], "--template '{{{t}}}{/s/x}.{body}.{n}.{y}'", 2)
+    assert statuses(results) == ["valid", "malformed"]
+    assert "'t'" in results[1]["reason"]
+    check(table([signed(b' a,"b";') | {"One": ' a,"b"', "two": ""}]), "--template '{one};{two}'")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--field sig=x", "unknown field"),
+        ("--field signature", "NAME=SOURCE"),
+        ("--field id=", "empty"),
+        ("--field id=a --field id=b", "two sources"),
+        ("--field id=/a~2", "JSON Pointer"),
+        ("--field message=a --template b", "template"),
+        ("--template '{a'", "lone brace"),
+        ("--template 'a}'", "lone brace"),
+        ("--template '{}'", "empty"),
+        ("--size 10", "--shard"),
+    ],
+)
+def test_flags_that_make_no_sense(sh, flags, cause):
+    result = sh(f"edhs batch-verify --json {flags}", 2, jsonl([record()]).encode())
+    assert cause in result.err
+    assert result.out == ""
+
+
+@pytest.mark.parametrize("count", [2, 1500])
+@pytest.mark.parametrize(
+    ("header", "flags", "cause"),
+    [
+        ("public_key,sig,message,id", "", "lacks the column 'signature', and has 'public_key', 'sig'"),
+        ("Key,Sig,Text,id", "", "'public_key', 'signature', 'message', and has 'Key', 'Sig', 'Text'"),
+        ("key,signature,message,id", "", "-p"),
+        ("public_key,signature,message,id", "--template {Seat}", "lacks the column 'Seat'"),
+        ("public_key,signature,Signature,id", "", "repeated"),
+    ],
+)
+def test_a_header_that_lacks_a_column_gets_one_message(sh, check, header, flags, cause, count):
+    rows = table([record("two\nlines", id="a")] * count).split("\n", 1)[1]
+    results = check(f"Title\n{header}\n{rows}", flags, 2)
+    assert [(each["id"], each["status"]) for each in results] == [("a", "malformed")] * count
+    result = sh(f"edhs batch-verify list {flags}", 2)
+    assert (result.out + result.err).count(cause) == 1
+
+
+def test_likely_mistakes_are_named(sh, check):
+    text = table([record()])
+    jwts = b"eyJhbGciOiJFZERTQSJ9.eyJzdWIiOiJhIn0." + b"Ab" * 43 + b"\n"
+    for content, cause in [(gzip.compress(text.encode()), "gzip"), (jwts * 2000, "is a JWT")]:
+        assert sh("edhs batch-verify", 2, content).err.count(cause) == 1
+    assert "second header" in check(text + "\ufeff" + text, status=2)[1]["reason"]
+    assert "space after" in check(text.replace(",", ", "), status=1)[0]["reason"]
+
+
 def test_schemes_and_truncations_mix(sh, check):
     sh("printf hello > m; for s in ed25519 ed448 p256; do edhs keygen -o $s --scheme $s; done")
 
@@ -322,6 +498,52 @@ def test_shards_cover_every_record_once(sh, check, form, encoding):
     for count in [2, 3, 20]:
         script = f"for k in $(seq {count}); do edhs batch-verify list --json --shard $k/{count}; done"
         assert answers(sh(script)) == whole
+
+
+def test_shards_of_a_growing_list_meet(sh, check):
+    text = jsonl([record(id=n) for n in range(20)])
+    whole = check(text)
+    size = len(text) - 5  # The last record begins before that.
+    results, reached = [], 0
+    for index in (1, 2, 3):
+        Path("list").write_text(text + jsonl([record(message="forged")] * 10 * index))
+        result = sh(f"edhs batch-verify list --json --shard {index}/3 --size {size}")
+        results += answers(result)
+        begin, end, beyond = map(int, re.search(r"bytes (\d+) to (\d+); (\d+) bytes beyond", result.err).groups())
+        assert (begin, beyond) == (reached, Path("list").stat().st_size - size)
+        reached = end
+    assert (results, reached) == (whole, size)
+    assert "fewer than" in sh("edhs batch-verify list --shard 1/3 --size 999999", 2).err
+    assert "no records" in sh("edhs batch-verify list --shard 1/3 --size 0", 2).err
+
+
+def test_a_list_that_shrinks_is_an_error(sh):
+    line = jsonl([record(id="x" * 300)])
+    Path("list").write_text(line * 20000)
+    command = ["edhs", "batch-verify", "list", "--json", "--threads", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.read(1)  # The first answers fill the pipe, so reading has paused.
+        os.truncate("list", len(line) * 6000)
+        assert b"shrank" in process.communicate()[1]
+    assert process.returncode == 2
+
+
+def test_known_answers_come_before_a_deep_search(sh):
+    forged = record(message="forged")
+    Path("list").write_text(jsonl([record()] * 3 + [forged | {"signature": forged["signature"][:112]}]))
+    command = ["edhs", "batch-verify", "list", "--json", "--threads", "1", "--max-bits", "64", "--max-memory", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        lines = [json.loads(process.stdout.readline())["line"] for _ in range(3)]
+        searching = process.poll() is None
+        process.kill()
+    assert (lines, searching) == ([1, 2, 3], True)
+
+
+def test_many_threads_under_a_cap_on_address_space(sh):
+    if status_of(sh, "(ulimit -v 524288; edhs --version)") != 0:
+        pytest.skip("this build reserves more than the cap, as sanitizers do")
+    Path("list").write_text(jsonl([record()] * 40000))
+    assert "40000 valid" in sh("ulimit -v 524288; edhs batch-verify list --threads 16").err
 
 
 def test_bad_shards(sh):

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "base/text.hpp"
 #include "edhs/error.hpp"
+#include "edhs/text.hpp"
 #include "list/json.hpp"
 
 namespace {

@@ -4,61 +4,76 @@
 #include <tuple>
 
 #include "../list/text_source.hpp"
-#include "base/domain.hpp"
-#include "base/text.hpp"
-#include "format/encoding.hpp"
-#include "list/plain_bytes.hpp"
+#include "list/plain_lines.hpp"
 #include "list/record.hpp"
-#include "list/rows.hpp"
+#include "list/shard.hpp"
 
 namespace {
 
 using namespace edhs;
 using Rows = std::vector<std::tuple<std::uint64_t, list::RowKind, std::string>>;
 
-void check_record(const list::RowReader& reader, const list::Row& row) {
+void check_record(list::Fields& fields, const list::Row& row) {
+    const RecordRules rules{.max_bits = 32};
+    list::Arena arena(64);
     list::Record record;
+    list::RecordSignature signature;
     try {
-        list::ParsedRow parsed;
-        reader.parse(row, parsed);
-        record = list::parse_record(parsed.members, {.max_bits = 32});
+        fields.load(row);
+        record = list::read_record(fields, rules, arena);
+        signature = list::read_signature(fields, record.key.value().scheme(), rules, arena);
     } catch (const Error&) {
+        static_cast<void>(fields.is_second_header());
+        static_cast<void>(fields.id());
         return;
     }
-    if (!record.conflict.empty() || !record.key || record.bits > 32) std::abort();
-    check_domain(record.key->scheme(), record.domain());
-    if (record.bits == 0) check_signature_size(record.key->scheme(), record.signature);
+    if (!record.conflict.empty() || !signature.conflict.empty() || signature.bits > 32) std::abort();
+    check_domain(record.key->scheme(), signature.domain);
+    if (signature.bits == 0 && signature.bytes.size() != signature_size(record.key->scheme())) std::abort();
 }
 
-void append_rows(std::string_view text, std::size_t piece, list::Shard shard, Rows& rows) {
-    test::TextSource source(text, piece);
-    list::Input input(source, "list");
-    input.size = text.size();
-    list::RowReader reader(input, shard);
+template <class Check>
+void append_rows(list::RowSource& source, Rows& rows, Check check) {
     for (list::Row row;;) {
         try {
-            if (reader.next(row, {}) != list::Got::one) return;
+            if (source.next(row, {}) != list::Got::one) return;
         } catch (const Error&) {
             return;
         }
         if (!rows.empty() && row.number <= std::get<0>(rows.back())) std::abort();
         rows.emplace_back(row.number, row.kind, row.text);
-        if (shard.count == 1) check_record(reader, row);
+        check(row);
     }
+}
+
+void append_shard(std::string_view text, std::size_t piece, const ListShape& shape, Shard shard, Rows& rows) {
+    test::TextSource source(text, piece);
+    ListInput input(source, "list");
+    input.size = text.size();
+    list::RowReader reader(input, shape, list::Needs::signature_and_key, list::OnFault::answer_each_row);
+    list::ShardRows share(reader, shard);
+    list::Fields fields(reader);
+    append_rows(share, rows, [&](const list::Row& row) {
+        if (shard.count == 1) check_record(fields, row);
+    });
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view text = text_of({data, size});
-    const std::optional<Bytes> plain = list::from_plain_base64(text);
-    if (plain && plain != decode_base64<Bytes>(text)) std::abort();
-
-    Rows whole;
-    append_rows(text, SIZE_MAX, {}, whole);
-    Rows shards;
-    for (std::uint32_t index = 1; index <= 3; ++index)
-        append_rows(text, 1 + (size + index) % 7, {index, 3}, shards);
+    const ListShape shape = size % 4 != 0 ? ListShape{} : ListShape{{{"id", "/a/0/b"}}, "{message}{/a/1}"};
+    Rows whole, shards, lines;
+    append_shard(text, SIZE_MAX, shape, {}, whole);
+    for (std::uint32_t index = 1; index <= 3; ++index) {
+        append_shard(text, 1 + (size + index) % 7, shape, {index, 3}, shards);
+    }
     if (shards != whole) std::abort();
+
+    test::TextSource source(text, 1 + size % 50);
+    list::PlainLines plain({source, "scans"}, 20);
+    append_rows(plain, lines, [](const list::Row& row) {
+        if (row.text.size() > 20 || row.text.empty() != (row.kind == list::RowKind::too_long)) std::abort();
+    });
     return 0;
 }

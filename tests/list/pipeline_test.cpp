@@ -1,4 +1,4 @@
-// The threaded pipeline and the row reader under it. Catch2's assertions stay on the main thread.
+// The threaded pipeline. Catch2's assertions stay on the main thread.
 #include "list/pipeline.hpp"
 
 #include <unistd.h>
@@ -6,7 +6,8 @@
 #include <atomic>
 #include <thread>
 
-#include "base/output_file.hpp"
+#include "edhs/files.hpp"
+#include "list/rows.hpp"
 #include "list/text_source.hpp"
 #include "support/catch.hpp"
 
@@ -16,6 +17,22 @@ namespace {
 using test::contains;
 using test::error_of;
 using test::TextSource;
+using Work = std::function<void(std::span<const Row>, Turn&)>;
+
+void run_on(const ListInput& input, const PipelineOptions& options, const Work& work) {
+    struct Caller final : Worker {
+        explicit Caller(Work function) : call(std::move(function)) {}
+        void work(std::span<const Row> rows, Turn& turn) override { call(rows, turn); }
+        Work call;
+    };
+    RowReader rows(input, {}, Needs::message);
+    run_pipeline(rows, options, [&] { return std::make_unique<Caller>(work); });
+}
+
+void run_on(const std::string& text, const PipelineOptions& options, const Work& work) {
+    TextSource source(text, 10000);
+    run_on({source, "list"}, options, work);
+}
 
 std::string numbered_list(std::size_t count) {
     std::string text;
@@ -23,100 +40,87 @@ std::string numbered_list(std::size_t count) {
     return text;
 }
 
-/// Copies each row into its outcome, and takes an uneven time over it, so that blocks overtake each other.
-Outcomes echo_rows(std::span<const Row> rows) {
-    std::this_thread::sleep_for(std::chrono::microseconds(rows.front().number * 7919 % 1000));
-    Outcomes outcomes;
-    for (const Row& row : rows) outcomes.push_back({.line = row.number, .reason = std::string(row.text)});
-    return outcomes;
-}
-
-Report append_rows_to(std::string& text) {
-    return [&text](const Outcomes& outcomes, double) {
-        for (const Outcome& outcome : outcomes) text += outcome.reason + "\n";
+/// Posts a step for each row, and takes an uneven time, so that blocks overtake each other.
+Work echo_to(std::string& text) {
+    return [&text](std::span<const Row> rows, Turn& turn) {
+        for (const Row& row : rows) {
+            if (row.number % 1000 == 0)
+                std::this_thread::sleep_for(std::chrono::microseconds(row.number % 7 * 100));
+            turn.post([&text, line = std::string(row.text)](double) { text += line + "\n"; });
+        }
     };
 }
 
-TEST_CASE("every row is reported once, in order") {
+TEST_CASE("every row is answered once, in order") {
     const std::string text = numbered_list(20000);
     for (const unsigned threads : {1U, 2U, 40U}) {
         for (const bool slow_rows : {false, true}) {
-            TextSource source(text, 1000);
-            RowReader rows({source, "list"});
-            std::string reported;
-            run_pipeline(rows, {threads, slow_rows}, echo_rows, append_rows_to(reported));
-            CHECK((reported == text));
+            std::string answered;
+            run_on(text, {threads, slow_rows}, echo_to(answered));
+            CHECK((answered == text));
         }
     }
 }
 
-TEST_CASE("reading does not run far ahead of a slow block") {
-    const std::string text = numbered_list(40000);
-    TextSource source(text, 1 << 16);
-    RowReader rows({source, "list"});
-    std::atomic<std::size_t> checked = 0;
-    std::size_t checked_at_first_report = 0;
-    const auto check = [&](std::span<const Row> block) {
-        if (block.front().number == 1) std::this_thread::sleep_for(std::chrono::milliseconds(150));
-        checked += block.size();
-        return Outcomes(block.size());
-    };
-    run_pipeline(rows, {.threads = 2}, check, [&](const Outcomes&, double) {
-        if (checked_at_first_report == 0) checked_at_first_report = checked;
+TEST_CASE("a step runs as soon as its turn comes, while its worker goes on") {
+    std::atomic<unsigned> steps = 0, workers_that_saw_theirs = 0;
+    run_on(numbered_list(2), {.threads = 2, .most_rows = 1}, [&](std::span<const Row> rows, Turn& turn) {
+        turn.post([&](double) { ++steps; });
+        for (int wait = 0; wait < 60000 && steps < rows[0].number; ++wait) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        if (steps >= rows[0].number) ++workers_that_saw_theirs;
     });
-    CHECK(checked == 40000);
-    CHECK(checked_at_first_report <= 4 * 4096);
+    CHECK(workers_that_saw_theirs == 2);
 }
 
-TEST_CASE("the rows before a fault of the input are reported") {
+TEST_CASE("reading does not run far ahead of a slow block") {
+    std::atomic<std::size_t> seen = 0;
+    std::size_t seen_at_first_step = 0;
+    run_on(numbered_list(4000), {.threads = 2, .most_rows = 100}, [&](std::span<const Row> rows, Turn& turn) {
+        if (rows.front().number == 1) std::this_thread::sleep_for(std::chrono::milliseconds(150));
+        seen += rows.size();
+        turn.post([&](double) {
+            if (seen_at_first_step == 0) seen_at_first_step = seen;
+        });
+    });
+    CHECK(seen == 4000);
+    CHECK(seen_at_first_step <= 400);
+}
+
+TEST_CASE("the rows before a fault of the input are answered") {
     const std::string good = numbered_list(9000);
     const std::string text = good + std::string(kMaxLineSize + 1, 'x') + "\n" + good;
-    TextSource source(text, 1 << 16);
-    RowReader rows({source, "list"});
-    std::string reported;
-    CHECK_THAT(error_of([&] { run_pipeline(rows, {.threads = 4}, echo_rows, append_rows_to(reported)); }),
+    std::string answered;
+    CHECK_THAT(error_of([&] { run_on(text, {.threads = 4}, echo_to(answered)); }),
                contains("list: line 9001: the line is longer"));
-    CHECK((reported == good));
+    CHECK((answered == good));
 }
 
-TEST_CASE("a failed check stops all threads, and nothing after it is reported") {
-    const std::string text = numbered_list(20000);
-    TextSource source(text, 1 << 16);
-    RowReader rows({source, "list"});
-    const auto check = [](std::span<const Row> block) {
-        if (block.front().number <= 5000 && block.back().number >= 5000) throw Error("planted");
-        return echo_rows(block);
+TEST_CASE("a failure stops all threads, and nothing after it is answered") {
+    const bool in_step = GENERATE(false, true);
+    std::string answered;
+    const Work work = [&](std::span<const Row> rows, Turn& turn) {
+        if (rows.front().number <= 5000 && rows.back().number >= 5000) {
+            if (!in_step) throw Error("planted");
+            turn.post([](double) { throw Error("planted"); });
+        }
+        echo_to(answered)(rows, turn);
     };
-    std::string reported;
-    CHECK_THAT(error_of([&] { run_pipeline(rows, {.threads = 40}, check, append_rows_to(reported)); }),
-               contains("planted"));
-    CHECK(numbered_list(4999).starts_with(reported));
+    CHECK_THAT(error_of([&] { run_on(numbered_list(20000), {.threads = 40}, work); }), contains("planted"));
+    CHECK(numbered_list(4999).starts_with(answered));
 }
 
-TEST_CASE("a failed report ends the run while another thread waits for input") {
+TEST_CASE("a failed step ends the run while another thread waits for input") {
     int ends[2];
     REQUIRE(pipe(ends) == 0);
     InputFile input(ends[0], "pipe");
     write_all(ends[1], bytes_of(numbered_list(1)), "pipe");
-    RowReader rows(input);
-    const auto refuse = [](const Outcomes&, double) { throw Error("planted"); };
-    CHECK_THAT(error_of([&] { run_pipeline(rows, {.threads = 3}, echo_rows, refuse); }), contains("planted"));
+    const Work refuse = [](std::span<const Row>, Turn& turn) {
+        turn.post([](double) { throw Error("planted"); });
+    };
+    CHECK_THAT(error_of([&] { run_on(input, {.threads = 3}, refuse); }), contains("planted"));
     close(ends[1]);
-}
-
-TEST_CASE("rows do not depend on how the text is cut into pieces") {
-    const std::u16string wide =
-        u"\ufeffTitle\r\nsignature;message\r\n;\r\na;\"\u00e9\r\n\U0001f600\"\r\nb;\"open\r\nc;d";
-    const std::string_view text(reinterpret_cast<const char*>(wide.data()), 2 * wide.size());
-    for (std::size_t piece = 1; piece <= 9; ++piece) {
-        TextSource source(text, piece);
-        RowReader rows({source, "list"});
-        std::string seen;
-        for (Row row; rows.next(row, {}) == Got::one;) {
-            seen.append(std::to_string(row.number)).append("=").append(row.text).append("|");
-        }
-        CHECK(seen == "4=a;\"\u00e9\r\n\U0001f600\"|6=b;\"open|7=c;d|");
-    }
 }
 
 }  // namespace

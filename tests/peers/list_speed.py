@@ -1,106 +1,183 @@
 #!/usr/bin/env python3
-"""Times `edhs batch-verify` as a whole process, beside libsodium.
+"""Times `edhs batch-verify` and `edhs batch-sign` as whole processes on one thread, against libsodium.
 
-Usage: tests/peers/list_speed.py PATH/TO/edhs [FOLDER]
-
-The lists (400 MB) are written to FOLDER and kept for the next run, or else to a temporary folder. Each
-figure is the median of a few runs that take turns, so that a busy moment favours none. It needs GNU time.
+Each figure is CPU time, the system's included, and the best of a few rounds in which the rows and libsodium
+take turns. The status is 1 if a floor is missed. EDHS_BACKEND chooses the class of CPU, as it does for edhs.
 """
 
+import argparse
+import base64
 import ctypes
 import ctypes.util
 import json
-import statistics
+import os
+import random
+import re
+import resource
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
-RECORDS = 100_000
-ROUNDS = 5
+SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
+RECORDS = 200_000
+P256_KEYS = 300
+P256_RECORDS = 60_000
+ED25519_SPKI = bytes.fromhex("302a300506032b6570032100")
+
+Record = dict[str, str]
 
 
-def write_lists(short: Path, long: Path) -> None:
-    """RECORDS records of 64-byte messages under distinct keys, and the same ten times over."""
-    sodium = ctypes.CDLL(ctypes.util.find_library("sodium"))
-    if sodium.sodium_init() < 0:
-        sys.exit("libsodium did not start")
+@dataclass
+class Row:
+    name: str
+    command: list[str]
+    records: int = RECORDS
+    bad: int = 0
+    seconds: list[float] = field(default_factory=list)
+
+
+def signed(signer: int, message: bytes) -> Record:
     public, secret, signature = (ctypes.create_string_buffer(size) for size in (32, 64, 64))
-    lines = []
-    for number in range(RECORDS):
-        sodium.crypto_sign_seed_keypair(public, secret, number.to_bytes(32, "little"))
-        message = public.raw * 2
-        sodium.crypto_sign_detached(signature, None, message, ctypes.c_ulonglong(len(message)), secret)
-        fields = {"public_key": public.raw, "signature": signature.raw, "message_hex": message}
-        lines.append(
-            json.dumps({"id": str(number)} | {name: raw.hex() for name, raw in fields.items()}) + "\n"
-        )
-    short.write_text("".join(lines))
-    with long.open("w") as file:
-        for _ in range(10):
-            file.writelines(lines)
+    SODIUM.crypto_sign_seed_keypair(public, secret, signer.to_bytes(32, "little"))
+    SODIUM.crypto_sign_detached(signature, None, message, ctypes.c_ulonglong(len(message)), secret)
+    return {"public_key": public.raw.hex(), "signature": signature.raw.hex(), "message_hex": message.hex()}
 
 
-def seconds(*commands: list[str]) -> float:
-    """The wall time of commands that run side by side. All must succeed."""
-    start = time.perf_counter()
-    running = [
-        subprocess.Popen(each, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for each in commands
+def jsonl(records: Iterable[Record]) -> str:
+    return "".join(json.dumps(each | {"id": str(number)}) + "\n" for number, each in enumerate(records))
+
+
+def as_pem(record: Record) -> Record:
+    body = base64.b64encode(ED25519_SPKI + bytes.fromhex(record["public_key"])).decode()
+    return record | {"public_key": f"-----BEGIN PUBLIC KEY-----\n{body}\n-----END PUBLIC KEY-----\n"}
+
+
+def write_lists(edhs: str) -> None:
+    """Ed25519 messages have 64 bytes, and P-256 ones 400."""
+    chance = random.Random(1)
+
+    def messages(count: int, size: int) -> str:
+        return jsonl({"message_hex": chance.randbytes(size).hex()} for _ in range(count))
+
+    def signed_under_new_key(name: str, scheme: str, text: str) -> list[Record]:
+        subprocess.run([edhs, "keygen", "--force", "-o", name, "--scheme", scheme], capture_output=True, check=True)
+        command = [edhs, "batch-sign", "-k", f"{name}.key"]
+        lines = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+        return [json.loads(line) for line in lines.splitlines()]
+
+    distinct = [signed(number, chance.randbytes(64)) for number in range(RECORDS)]
+    Path("distinct.jsonl").write_text(jsonl(distinct))
+    Path("pem.jsonl").write_text(jsonl(map(as_pem, distinct)))
+    for number in chance.sample(range(RECORDS), RECORDS // 100):
+        distinct[number] |= {"message_hex": chance.randbytes(64).hex()}
+    Path("some-bad.jsonl").write_text(jsonl(distinct))
+
+    Path("messages.jsonl").write_text(messages(RECORDS, 64))
+    one_key = signed_under_new_key("one", "ed25519", Path("messages.jsonl").read_text())
+    Path("one-key.jsonl").write_text(jsonl(one_key))
+    Path("short.jsonl").write_text(jsonl(each | {"signature": each["signature"][:120]} for each in one_key))
+
+    p256 = [
+        record
+        for _ in range(P256_KEYS)
+        for record in signed_under_new_key("p256", "p256", messages(P256_RECORDS // P256_KEYS, 400))
     ]
-    if any([process.wait() for process in running]):
-        sys.exit(f"failed: {commands}")
-    return time.perf_counter() - start
+    chance.shuffle(p256)
+    Path("p256.jsonl").write_text(jsonl(p256))
 
 
-def libsodium_seconds(edhs: str) -> float:
-    """What libsodium needs for RECORDS verifications, with nothing to parse."""
-    report = subprocess.check_output([edhs, "bench", "--json", "--filter", "^verify/ed25519/libsodium$"])
-    return float(json.loads(report)["benchmarks"][0]["real_time"]) * RECORDS / 1e9
+def libsodium_seconds() -> float:
+    """One verification, less what the call from Python costs."""
+    records = [[bytes.fromhex(text) for text in signed(n, n.to_bytes(64, "big")).values()] for n in range(500)]
+    size = ctypes.c_ulonglong(64)
+
+    def spent(call: Callable[..., int]) -> float:
+        start = time.thread_time()
+        if any([call(signature, message, size, key) for key, signature, message in records]):
+            sys.exit("libsodium refused a good signature")
+        return (time.thread_time() - start) / len(records)
+
+    return min(spent(SODIUM.crypto_sign_verify_detached) for _ in range(5)) - spent(SODIUM.sodium_runtime_has_neon)
 
 
-def measure(edhs: str, folder: Path) -> None:
-    short, long, peak = folder / "short.jsonl", folder / "long.jsonl", folder / "peak"
-    if not long.exists():
-        write_lists(short, long)
-
-    def verify(path: Path, threads: int, *flags: str) -> list[str]:
-        return [edhs, "batch-verify", str(path), "--json", "--threads", str(threads), *flags]
-
-    rounds = [
-        (
-            libsodium_seconds(edhs),
-            seconds(verify(short, 1)),
-            seconds(["sh", "-c", 'cat "$0" | "$@"', str(short), *verify(Path("-"), 1)]),
-            seconds(verify(short, 2)),
-            seconds(verify(short, 1), verify(short, 1)) / 2,
-            seconds(["time", "-f", "%M", "-o", str(peak), *verify(long, 2)]),
-        )
-        for _ in range(ROUNDS)
-    ]
-    sodium, one, piped, two, processes, million = (
-        statistics.median(column) for column in zip(*rounds, strict=True)
+def run(edhs: str, row: Row) -> None:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = subprocess.run(
+        [edhs, *row.command, "--threads", "1"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if f"{row.records} records: {row.records - row.bad} " not in result.stderr or " 0 malformed" not in result.stderr:
+        sys.exit(f"{row.name}: {result.stderr}")
+    row.seconds.append((after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / row.records)
 
-    for name, spent in [
-        ("libsodium", sodium),
-        ("one thread", one),
-        ("one thread, from a pipe", piped),
-        ("two threads", two),
-        ("two processes", processes),
+
+def measure(edhs: str, pattern: str, rounds: int) -> bool:
+    def verify(name: str, *flags: str, records: int = RECORDS, bad: int = 0) -> Row:
+        return Row(name, ["batch-verify", f"{name}.jsonl", "--json", *flags], records, bad)
+
+    every = [
+        verify("distinct"),
+        verify("one-key", "--policy", "libsodium"),
+        verify("some-bad", bad=RECORDS // 100),
+        verify("short", "--max-bits", "32"),
+        verify("pem"),
+        verify("p256", records=P256_RECORDS),
+        Row("sign", ["batch-sign", "messages.jsonl", "-k", "one.key"]),
+    ]
+    rows = [row for row in every if re.search(pattern, row.name)]
+    baselines = []
+    for _ in range(rounds):
+        for row in rows:
+            baselines.append(libsodium_seconds())
+            run(edhs, row)
+    sodium = min(baselines)
+    best = {row.name: min(row.seconds) for row in rows}
+    ifma = os.environ.get("EDHS_BACKEND", "ifma") == "ifma" and "avx512ifma" in Path("/proc/cpuinfo").read_text()
+    print(f"libsodium verifies in {sodium * 1e6:.1f} µs; the floors are those {'with' if ifma else 'without'} IFMA")
+
+    met = True
+    # The row, what it is, what it is held against, whether more is better, and its two floors and its goal.
+    for name, title, against, is_rate, floors, goal in [
+        ("distinct", "distinct keys", sodium, True, (5, 21), 30),
+        ("one-key", "one key, policy libsodium", sodium, True, (5, 27), 40),
+        ("some-bad", "one in 100 bad", sodium, True, (2.3, 9), 12),
+        ("short", "one key, 32 bits dropped", sodium, True, (2.8, 9), 16),
+        ("pem", "PEM keys, against hex", best.get("distinct"), False, (2, 2), None),
+        ("p256", f"P-256, {P256_KEYS} keys", sodium, False, (1.4, 0.5), None),
+        ("sign", "batch-sign", sodium, False, (0.45, 0.45), 0.36),
     ]:
-        print(f"{name:<24}{spent / RECORDS * 1e6:7.2f} µs a record {sodium / spent:6.1f}× libsodium")
-    megabytes = int(peak.read_text()) * 1024 / 1e6
-    print(
-        f"a million on two threads: {million / two:.1f} times as long as {RECORDS:,}, in {megabytes:.0f} MB"
-    )
+        if name not in best or against is None:
+            continue
+        figure, floor = against / best[name] if is_rate else best[name] / against, floors[ifma]
+        passes = figure >= floor if is_rate else figure <= floor
+        met &= passes
+        print(
+            f"{title:<27}{best[name] * 1e6:7.2f} µs {figure:6.2f}× the {'rate' if is_rate else 'time'}"
+            f"   floor {floor:<5} goal {goal or '-':<5}{'' if passes else 'MISSED'}"
+        )
+    return met
 
 
 def main() -> None:
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("edhs", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", help="keeps the lists (500 MB) for the next run")
+    parser.add_argument("--rows", default="", help="a regex on: distinct one-key some-bad short pem p256 sign")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    edhs = str(arguments.edhs.resolve())
+    if SODIUM.sodium_init() < 0:
+        sys.exit("libsodium did not start")
     with tempfile.TemporaryDirectory() as temporary:
-        measure(sys.argv[1], Path(sys.argv[2] if len(sys.argv) == 3 else temporary))
+        os.makedirs(arguments.folder or temporary, exist_ok=True)
+        os.chdir(arguments.folder or temporary)
+        if not Path("p256.jsonl").exists():
+            write_lists(edhs)
+        sys.exit(0 if measure(edhs, arguments.rows, arguments.rounds) else 1)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,56 @@
+#include "list/layout.hpp"
+
+#include <utility>
+
+#include "edhs/explain.hpp"
+#include "list/lines.hpp"
+
+namespace edhs::list {
+namespace {
+
+constexpr std::size_t kMaxLinesBeforeLayout = 1000;
+constexpr std::size_t kLinesThatExplain = 10;
+
+bool begins_json_record(std::string_view line) {
+    line = trim_blanks(line);
+    return line.starts_with('{') && trim_blanks(line.substr(1)).starts_with('"');
+}
+
+}  // namespace
+
+Error stray_error(std::string_view line) {
+    return explain(Subject::list, bytes_of(line))
+        .value_or(Error("neither a JSON object on one line nor a row under a header", kLayoutHint));
+}
+
+void Layout::see(const Row& line) {
+    if (begins_json_record(line.text)) {
+        kind_ = RowKind::json;
+    } else if (std::optional<Header> header = Header::find(line.text, shape_)) {
+        adopt(std::move(*header), line.number);
+    } else {
+        preamble_end_ = line.number;
+        if (lines_seen_ < kLinesThatExplain) first_lines_.push_back({std::string(line.text), line.number});
+        has_seen_too_much_ = ++lines_seen_ > kMaxLinesBeforeLayout || line.offset > kMaxLineSize;
+    }
+}
+
+void Layout::adopt(Header header, std::uint64_t line) {
+    kind_ = RowKind::table;
+    header_ = std::move(header);
+    preamble_end_ = line;
+}
+
+void Layout::give_up() {
+    const std::vector<Seen> lines = std::exchange(first_lines_, {});
+    if (!cause_ && !lines.empty()) cause_ = explain(Subject::list, bytes_of(lines[0].text));
+    if (cause_) return;
+    for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+        if (shape_.needs() != Needs::message && !may_hold_signature(lines[i + 1].text)) continue;
+        if (std::optional<Header> header = Header::suppose(lines[i].text, shape_)) {
+            return adopt(std::move(*header), lines[i].number);
+        }
+    }
+}
+
+}  // namespace edhs::list
