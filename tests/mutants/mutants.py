@@ -48,6 +48,28 @@ MUTANTS = [
         "false",
         "cli/peers",
     ),
+    Mutant("p256-special-lane", "curve/p256_equations.hpp", "= z[lane].is_zero();", "= false;", "verify"),
+    Mutant("p256-equal-points", "curve/p256_group.hpp", "&& p.x.is_zero()", "&& false", "verify"),
+    Mutant("p256-opposite-points", "curve/p256_group.hpp", " && p.x.is_zero()", "", "verify"),
+    Mutant("p256-equal-sums", "curve/p256_group.hpp", "&& sum.x.is_zero()", "&& false", "curve"),
+    Mutant("p256-one-x", "curve/p256_equations.hpp", "r < kLeastUnambiguousR &&", "false &&", "verify"),
+    Mutant("p256-x-past-p", "curve/p256_equations.hpp", "r < kLeastUnambiguousR &&", "", "verify"),
+    Mutant("p256-off-curve", "curve/p256_group.hpp", "return squared<", "return true || squared<", "verify"),
+    Mutant("p256-unreduced-x", "curve/p256_group.hpp", "integers.x >= kPrime || ", "", "verify"),
+    Mutant("p256-unreduced-y", "curve/p256_group.hpp", " || integers.y >= kPrime", "", "verify"),
+    Mutant("p256-hybrid-key", "verify/p256_keys.cpp", "key[0] != 4", "key[0] < 4", "verify"),
+    Mutant("p256-unchecked-r", "verify/p256.cpp", "!is_in_range(r) || ", "", "verify"),
+    Mutant("p256-unchecked-s", "verify/p256.cpp", " || !is_in_range(s)", "", "verify"),
+    Mutant("p256-scalar-carry", "scalar/p256_scalar.cpp", "sum.w[4], top}", "sum.w[4], top & 0}", "curve"),
+    Mutant("p256-negative-fold", "field/p256_lanes.hpp", " - 2048)", ")", "curve"),
+    Mutant("p256-unreduced-key", "field/p256_lanes.hpp", "if (R::any(", "if (false && R::any(", "truncate"),
+    Mutant(
+        "p256-unconfirmed",
+        "truncate/p256_search.cpp",
+        "if (!kernels.add(",
+        "if (false && !kernels.add(",
+        "truncate",
+    ),
 ]
 
 
