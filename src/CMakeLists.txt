@@ -54,7 +54,7 @@ endfunction()
 # `standalone` has them for the core alone, and `system` for the library.
 add_library(edhs_core_objects OBJECT)
 target_link_libraries(edhs_core_objects PRIVATE edhs_headers)
-foreach(folder ../tables base scalar field curve backend hash verify truncate payload)
+foreach(folder ../tables base scalar field curve backend hash verify truncate payload explain)
   edhs_add_folder(edhs_core_objects ${folder})
 endforeach()
 file(GLOB tables CONFIGURE_DEPENDS ../tables/*.bin)

@@ -1,5 +1,7 @@
 #include "cli/keyring_options.hpp"
 
+#include <unistd.h>
+
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "edhs/files.hpp"
@@ -38,7 +40,13 @@ Keyring KeyringOptions::load() const {
         add(file.name(), file.read_all(kKeyringTextLimit, "file of keys"));
     }
     for (std::size_t i = 0; i < texts_.size(); ++i) {
-        add(texts_.size() == 1 ? "-P" : "-P #" + std::to_string(i + 1), bytes_of(texts_[i]));
+        const std::string name = texts_.size() == 1 ? "-P" : "-P #" + std::to_string(i + 1);
+        try {
+            add(name, bytes_of(texts_[i]));
+        } catch (const Error&) {
+            if (access(texts_[i].c_str(), F_OK) != 0) throw;
+            throw Error(name + ": this is a file's name or path, not its content").with(Remedy::give_inline);
+        }
     }
     if (signer_) keyring.keep_signer(*signer_);
     return keyring;

@@ -1,9 +1,9 @@
 // JSON Web Keys: RFC 8037's for Ed25519 and Ed448, and RFC 7518's for P-256.
 #include <nlohmann/json.hpp>
 
-#include "base/hash.hpp"
 #include "format/encoding.hpp"
 #include "format/key_formats.hpp"
+#include "hash/sha2.hpp"
 #include "sign/schemes.hpp"
 
 namespace edhs {

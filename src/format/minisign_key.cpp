@@ -7,7 +7,6 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "base/random.hpp"
 #include "base/uint.hpp"
 #include "format/bcrypt_pbkdf.hpp"
@@ -15,6 +14,7 @@
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
 #include "format/protocol.hpp"
+#include "hash/sha2.hpp"
 #include "system/secret_hash.hpp"
 
 namespace edhs {

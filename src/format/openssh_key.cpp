@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
-#include "base/hash.hpp"
 #include "base/libcrypto.hpp"
 #include "base/random.hpp"
 #include "format/armor.hpp"
 #include "format/bcrypt_pbkdf.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
+#include "hash/sha2.hpp"
 #include "sign/schemes.hpp"
 
 namespace edhs {

@@ -171,6 +171,8 @@ constexpr Mistake kMistakes[] = {
      "its last 32 bytes are the key: see 'tail -c 32'"},
     {kKey, [](Text t) { return t.starts_with("SHA256:") && t.size() == 7 + kShortestKeyText; },
      "this is a key's fingerprint, not the key", "give the key itself"},
+    {kKey, [](Text t) { return t.starts_with('{') && t.ends_with('}') && !has(t, "\"kty\"") && is_utf8(t); },
+     "this is JSON, but not a JWK: it has no member 'kty'", "give only the key, as jq -r prints it"},
 
     // Other protocols' signatures.
     {kSignature, [](Text t) { return t.starts_with("untrusted comment:"); },
@@ -198,6 +200,8 @@ constexpr Mistake kMistakes[] = {
      "this is an OpenSSH file without its BEGIN and END lines", "give the whole file"},
     {kKey | kSignature, [](Text t) { return wraps(t, "{\"") || wraps(t, "{\n "); },
      "this is JSON, such as a JWK, inside base64", kUnwrap},
+    {kKey | kSignature | kPayload, [](Text t) { return t.starts_with("```"); },
+     "there is a Markdown fence around it", "remove the lines of ```"},
     {kKey | kSignature | kPayload, is_in_quotes, "there are quotes around it",
      "remove them; jq leaves them out with -r"},
     {bit(Subject::secret_key), [](Text t) { return !prefix_of(t).empty(); },
@@ -228,6 +232,9 @@ constexpr Mistake kMistakes[] = {
      },
      "the signature looks like base58, which is read only when it is named", "", ErrorKind::malformed,
      Remedy::name_signature_format, "base58"},
+    {kKey | kSignature | kPayload,
+     [](Text t) { return is_utf8(t) && !has(t, "comment:") && (has(t, "\u00a0") || has(t, "\u200b")); },
+     "it has a non-breaking or zero-width space", "copy it again, as plain text"},
     {kPayload, is_several_payloads, "these are several payloads, one on each line", "", ErrorKind::malformed,
      Remedy::unpack_many},
     {kPayload, has_changed_case, "the case of the payload's letters was changed",
