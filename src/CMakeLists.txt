@@ -90,6 +90,9 @@ set(library_folders
     format
     protocol
     list
+    table_file
+    qr
+    ticket
     device
     capi)
 foreach(folder IN LISTS library_folders)

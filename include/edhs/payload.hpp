@@ -28,6 +28,46 @@ struct Unpacked {
 /// One signed message has several valid payloads, so tell duplicates by the message.
 [[nodiscard]] Unpacked unpack(const PublicKey& key, ByteView payload, const UntruncateOptions& options = {});
 
+struct Scan : Unpacked {
+    std::size_t key = 0;  ///< If valid, the place of its key among those given.
+};
+
+/// The same under any of several keys, whose schemes may differ. See `Unpacker`.
+[[nodiscard]] Scan unpack(std::span<const PublicKey> keys, ByteView payload,
+                          const UntruncateOptions& options = {});
+
+/// Unpacks one payload after another, and keeps what makes the next one quicker. For one thread at a time.
+///
+/// Ed25519 keys first try the shallow depth that succeeded last. Then each depth is tried under all keys
+/// before a deeper one, so that no key's payload pays for a deep search under another.
+class Unpacker {
+public:
+    /// Up to this depth, payloads are searched many at a time.
+    static constexpr unsigned kShallowBits = 32;
+
+    /// `options.fold` is for the Ed25519 keys. A key whose scheme has no truncation, or lacks the `bits` or
+    /// the `domain` of `options`, is passed over; that none is left is an `Error`. The context and the table
+    /// of `options` must outlive this object.
+    explicit Unpacker(std::span<const PublicKey> keys, const UntruncateOptions& options = {});
+    Unpacker(Unpacker&&) noexcept;
+    Unpacker& operator=(Unpacker&&) noexcept;
+    ~Unpacker();
+
+    /// Throws `Error` for a payload too short for any signature, as the calls below do.
+    void check(ByteView payload) const;
+
+    [[nodiscard]] Scan unpack(ByteView payload);
+
+    /// `unpack` in two steps. The first is for many payloads at once, and leaves those without an answer
+    /// that need the second, which may be slow.
+    [[nodiscard]] std::vector<std::optional<Scan>> unpack_shallow(std::span<const ByteView> payloads);
+    [[nodiscard]] Scan unpack_deep(ByteView payload);
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
 enum class PayloadEncoding : std::uint8_t {
     base45,     ///< RFC 9285, for a QR code's alphanumeric mode.
     base10,     ///< One big-endian number, with as many digits as the largest of its length; numeric mode.
@@ -35,34 +75,59 @@ enum class PayloadEncoding : std::uint8_t {
     binary,
 };
 
+inline constexpr std::string_view kPayloadEncodingNames[] = {"base45", "base10", "base64url", "binary"};
+
+/// Room for the longest payload in base10, saved as UTF-16.
+inline constexpr std::size_t kMaxEncodedPayload = 5 * kMaxPackedMessage;
+
 [[nodiscard]] std::string encode_payload(ByteView payload, PayloadEncoding encoding);
 
+/// Throws `Error` unless `url` is http:// or https:// and more, without a # or white space.
+void check_link_prefix(std::string_view url);
+
+/// `url`, a # and the payload in base10. A browser sends no server what follows the #.
+[[nodiscard]] std::string payload_link(std::string_view url, ByteView payload);
+
 /// Text may have a byte order mark before it and white space after it, and may be UTF-16; binary is taken as
-/// it is. Without an `encoding`, the characters tell it. Throws `Error` for text that is not in the encoding.
+/// it is. Without an `encoding`, the characters tell it. A link may stand for text in any encoding. Throws
+/// `Error` for text that is not in the encoding.
 [[nodiscard]] Bytes decode_payload(std::string_view text, std::optional<PayloadEncoding> encoding = {});
+
+/// The same for one line of UTF-8, which is never taken for binary unless `encoding` says so.
+[[nodiscard]] Bytes decode_payload_line(std::string_view line, std::optional<PayloadEncoding> encoding = {});
+
+// The rest is not in edhs::core. Where it is given a `url`, the code holds `payload_link(url, payload)`, and
+// the encoding must be base10.
 
 /// Error correction: about 7, 15, 25 and 30% of a code can be restored.
 enum class QrLevel : std::uint8_t { low, medium, quartile, high };
 
+inline constexpr std::string_view kQrLevelNames[] = {"L", "M", "Q", "H"};
+
 /// The smallest QR version (1 to 40) that holds a payload of `size` bytes, if any does.
-[[nodiscard]] std::optional<unsigned> qr_version(std::size_t size, PayloadEncoding encoding, QrLevel level);
+[[nodiscard]] std::optional<unsigned> qr_version(std::size_t size, PayloadEncoding encoding, QrLevel level,
+                                                 std::string_view url = {});
 
 /// The fewest dropped bits, up to `max_bits`, that reach the smallest QR version; 0 if no version holds it.
 [[nodiscard]] unsigned bits_to_fit(std::size_t message_size, unsigned max_bits, PayloadEncoding encoding,
-                                   QrLevel level);
+                                   QrLevel level, std::string_view url = {});
 
 /// A payload as a QR code, in the densest mode for its encoding. Every picture includes the quiet zone.
 class QrCode {
 public:
+    /// The pixels along the side of a module.
+    static constexpr unsigned kDefaultScale = 8;
+    static constexpr unsigned kMaxScale = 100;
+
     /// Throws `Error` if the payload is too large.
-    QrCode(ByteView payload, PayloadEncoding encoding, QrLevel level);
+    QrCode(ByteView payload, PayloadEncoding encoding, QrLevel level, std::string_view url = {});
 
     /// Modules along one side, the quiet zone included.
     [[nodiscard]] std::size_t width() const noexcept { return width_; }
     [[nodiscard]] bool is_dark(std::size_t x, std::size_t y) const { return dark_.at(y * width_ + x); }
 
-    [[nodiscard]] Bytes png() const;
-    [[nodiscard]] std::string svg() const;
+    [[nodiscard]] Bytes png(unsigned scale = kDefaultScale) const;
+    [[nodiscard]] std::string svg(unsigned scale = kDefaultScale) const;
     /// Lines of Unicode half blocks for light text on a dark ground, which `colors` sets with ANSI codes.
     [[nodiscard]] std::string text(bool colors) const;
 

@@ -24,6 +24,14 @@ constexpr unsigned max_truncation(Scheme scheme) noexcept {
 /// recovered. It does not verify.
 [[nodiscard]] Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold = false);
 
+/// Throws `Error` unless `bits` can be dropped from a signature of `scheme`, with or without `fold`.
+void check_truncation(Scheme scheme, unsigned bits, bool fold);
+/// The same for a writer, who drops whole bytes only.
+void check_writable_truncation(Scheme scheme, unsigned bits, bool fold);
+
+/// Whether the R that `truncated` starts with carries bits, which explains a failure without `fold`.
+[[nodiscard]] bool looks_folded(Scheme scheme, ByteView truncated);
+
 /// Told the fraction of the work that is done, now and then, on the calling thread. It may throw to stop it.
 using ProgressCallback = std::function<void(double fraction)>;
 
@@ -35,12 +43,14 @@ public:
     static constexpr unsigned kMinEntriesLog2 = 10;
     static constexpr unsigned kMaxEntriesLog2 = 30;
 
-    /// A table in memory. It is empty until a search is deep enough to need it, grows to `memory_limit` bytes
-    /// at most, and is kept for later searches.
+    /// A table in memory. It is empty until a search is deep enough to need it, and is kept for later
+    /// searches. `memory_limit` is a total, for it and for the tables that P-256's searches build for
+    /// themselves; those wait for each other where they must.
     explicit SearchTable(std::size_t memory_limit = kDefaultMemoryLimit);
 
-    /// The same, starting from a file that `build_file` wrote. The file is mapped, does not count towards the
-    /// limit, and must not be changed in place while in use. Throws `Error` if it is no table or is damaged.
+    /// The same, starting from a file that `build_file` wrote. The file is read into memory, and does not
+    /// count towards the limit. Throws `Error` if it is no table or is damaged. Like the other members that
+    /// deal with files, this is not in edhs::core.
     [[nodiscard]] static SearchTable open(const std::string& path,
                                           std::size_t memory_limit = kDefaultMemoryLimit);
 
@@ -52,6 +62,9 @@ public:
     /// its `entries_log2`.
     static unsigned check_file(const std::string& path, unsigned threads = 1,
                                const ProgressCallback& progress = {});
+
+    /// Whether a file that has these first bytes, 8 or more, is meant as a table.
+    [[nodiscard]] static bool starts_like_file(ByteView start) noexcept;
 
     class State;
 
@@ -69,12 +82,16 @@ struct UntruncateOptions {
     bool fold = false;
     Domain domain{};
     Policy policy = Policy::standard;  ///< Ed25519 only.
-    /// The most threads to use, the calling one included. Short searches use that one alone.
+    /// The most threads to use, the calling one included. Short searches use that one alone, and so does
+    /// edhs::core.
     unsigned threads = 1;
     /// Without one, a deep search makes a `SearchTable` of its own and then discards it.
     const SearchTable* table = nullptr;
     ProgressCallback progress{};
 };
+
+/// The bits that `truncated` lacks. Throws `Error` where `untruncate` would for its length or its depth.
+unsigned dropped_bits(Scheme scheme, ByteView truncated, const UntruncateOptions& options);
 
 struct Recovery {
     /// `mismatch` if no value of the dropped bits makes a valid signature.

@@ -7,8 +7,8 @@
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
+#include "edhs/truncate.hpp"
 #include "edhs/verify_list.hpp"
-#include "truncate/wire.hpp"
 
 namespace edhs::cli {
 namespace {

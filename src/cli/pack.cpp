@@ -9,9 +9,9 @@
 #include "cli/key_options.hpp"
 #include "cli/options.hpp"
 #include "cli/signature_options.hpp"
+#include "edhs/payload.hpp"
+#include "edhs/truncate.hpp"
 #include "list/members.hpp"
-#include "payload/encoding.hpp"
-#include "truncate/wire.hpp"
 
 namespace edhs::cli {
 namespace {

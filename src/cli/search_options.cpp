@@ -1,7 +1,6 @@
 #include "cli/search_options.hpp"
 
 #include "cli/console.hpp"
-#include "truncate/fold.hpp"
 
 namespace edhs::cli {
 
@@ -23,10 +22,7 @@ SearchTable SearchOptions::table(Scheme scheme) const {
 }
 
 void hint_if_folded(Scheme scheme, ByteView wire) {
-    if (scheme != Scheme::ed25519) return;
-    const ed25519::Unfolded unfolded = ed25519::unfold(U256::load(wire.data()));
-    if (unfolded.verdict == Verdict::valid && unfolded.g != 0)
-        note("hint: if it was made with --fold, pass that here too");
+    if (looks_folded(scheme, wire)) note("hint: if it was made with --fold, pass that here too");
 }
 
 }  // namespace edhs::cli

@@ -13,7 +13,6 @@
 #include "edhs/truncate.hpp"
 #include "format/envelope.hpp"
 #include "sign/rereadable.hpp"
-#include "truncate/wire.hpp"
 
 namespace edhs::cli {
 namespace {

@@ -1,10 +1,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "truncate/table_file.hpp"
+#include "edhs/truncate.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 void refuse_to_replace_other_than_table(const std::string& path) {
     struct stat status {};
     if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
-    std::array<std::uint8_t, kTableFileMagic.size()> start{};
-    if (InputFile(path).read(start) == 0 || text_of(start) == kTableFileMagic) return;
+    std::array<std::uint8_t, 8> start{};
+    if (InputFile(path).read(start) == 0 || SearchTable::starts_like_file(start)) return;
     throw Error(path + " exists, and is not a search table",
                 "choose another name, or pass --force to replace it");
 }

@@ -5,7 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/key_options.hpp"
 #include "cli/signature_options.hpp"
-#include "truncate/wire.hpp"
+#include "edhs/truncate.hpp"
 
 namespace edhs::cli {
 namespace {

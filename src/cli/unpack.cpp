@@ -7,7 +7,7 @@
 #include "cli/key_options.hpp"
 #include "cli/options.hpp"
 #include "cli/search_options.hpp"
-#include "payload/encoding.hpp"
+#include "edhs/payload.hpp"
 
 namespace edhs::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "edhs/names.hpp"
 #include "edhs/text.hpp"
-#include "truncate/wire.hpp"
+#include "edhs/truncate.hpp"
 
 namespace edhs::list {
 namespace {

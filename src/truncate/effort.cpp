@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <system_error>
-#include <thread>
+#include <new>
+
+#include "base/host.hpp"
 
 namespace edhs {
 
@@ -16,36 +17,40 @@ unsigned Effort::threads_for(std::uint64_t tasks) const {
 void Effort::run(std::uint64_t tasks, std::uint64_t points_each,
                  const std::function<bool(std::uint64_t, unsigned)>& task) {
     std::atomic<std::uint64_t> next = 0;
+    std::atomic<bool> ended = false;
     std::mutex mutex;
     std::exception_ptr failure;
+    std::vector<std::optional<std::uint64_t>> given_up(threads_for(tasks));
 
     const auto report = [&](std::uint64_t done) {
         if (progress_ == nullptr || !*progress_ || expected_ == 0) return;
         const std::uint64_t points = std::min(visited_ + done * points_each, expected_);
         (*progress_)(static_cast<double>(points) / static_cast<double>(expected_));
     };
-    const auto work = [&](unsigned thread) noexcept {
-        try {
-            for (std::uint64_t number = next++; number < tasks && task(number, thread); number = next++) {
-                if (thread == 0) report(number + 1);
-            }
-        } catch (...) {
-            const std::lock_guard lock(mutex);
-            failure = std::current_exception();
-        }
-        next = tasks;  // Whatever ends one thread's work ends the others'.
+    const auto fail = [&] {
+        const std::lock_guard lock(mutex);
+        failure = std::current_exception();
+        ended = true;
     };
-
-    std::vector<std::thread> helpers;
-    helpers.reserve(threads_for(tasks) - 1);
-    try {
-        for (unsigned thread = 1; thread < threads_for(tasks); ++thread) helpers.emplace_back(work, thread);
-    } catch (const std::system_error&) {
-        // The threads that did start share the work.
-    }
-    work(0);
-    for (std::thread& helper : helpers) helper.join();
+    run_on_threads(threads_for(tasks), [&](unsigned thread) noexcept {
+        std::uint64_t number = 0;
+        try {
+            while (!ended && (number = next++) < tasks) {
+                if (!task(number, thread)) ended = true;
+                if (thread == 0 && !ended) report(number + 1);
+            }
+        } catch (const std::bad_alloc&) {
+            // A helper that gets no memory is one that could not be had.
+            if (thread == 0) return fail();
+            given_up[thread] = number;
+        } catch (...) {
+            fail();
+        }
+    });
     if (failure) std::rethrow_exception(failure);
+    for (const std::optional<std::uint64_t>& number : given_up) {
+        if (number && !ended) ended = !task(*number, 0);
+    }
     visited_ += tasks * points_each;
 }
 

@@ -19,7 +19,8 @@ public:
     [[nodiscard]] unsigned threads_for(std::uint64_t tasks) const;
 
     /// Runs `task(number, thread)` for each number below `tasks`, about in order, until one returns false.
-    /// Each task stands for `points_each` points. Passes on what a task or the callback throws.
+    /// Each task stands for `points_each` points. Passes on what a task or the callback throws, except
+    /// that a task which finds no memory on another thread is run again on this one.
     void run(std::uint64_t tasks, std::uint64_t points_each,
              const std::function<bool(std::uint64_t number, unsigned thread)>& task);
 

@@ -1,28 +1,27 @@
 #include "truncate/filter.hpp"
 
-#include <sys/mman.h>
-
-#include <cstdlib>
 #include <string>
 
+#include "base/host.hpp"
 #include "edhs/error.hpp"
 
 namespace edhs {
 
-FilterMemory::FilterMemory(unsigned bytes_log2) : size_(std::size_t{1} << (bytes_log2 - 3)) {
-    // Look-ups are scattered, so with small pages nearly each would miss the TLB as well.
-    constexpr std::size_t kHugePage = std::size_t{2} << 20;
-    const std::size_t bytes = size_ * sizeof(Word);
-    void* memory = std::aligned_alloc(bytes >= kHugePage ? kHugePage : 64, bytes);
-    if (memory == nullptr) {
-        throw Error("no memory for a search table of " + std::to_string(bytes >> 20) + " MiB",
-                    "use a smaller table, or a lower --max-memory");
+std::shared_ptr<void> table_memory(std::uint64_t bytes) {
+    const auto size = static_cast<std::size_t>(bytes);
+    std::shared_ptr<void> memory = size == bytes ? allocate_pages(size) : nullptr;
+    if (!memory) {
+        throw Error(ErrorKind::limit,
+                    "no memory for a search table of " + std::to_string(bytes >> 20) + " MiB",
+                    "use a smaller table")
+            .with(Remedy::lower_memory);
     }
-    words_.reset(static_cast<Word*>(memory), [](Word* words) { std::free(words); });
-#ifdef MADV_HUGEPAGE
-    if (bytes >= kHugePage) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+    return memory;
 }
+
+FilterMemory::FilterMemory(unsigned bytes_log2)
+    : words_(std::static_pointer_cast<Word>(table_memory(std::uint64_t{1} << bytes_log2))),
+      size_(std::size_t{1} << (bytes_log2 - 3)) {}
 
 void FilterMemory::insert(std::span<const Word> keys, bool concurrently) {
     const Filter layout = filter();

@@ -44,6 +44,9 @@ private:
     unsigned shift_;
 };
 
+/// Memory that is not cleared. Throws `Error` if the system refuses it.
+std::shared_ptr<void> table_memory(std::uint64_t bytes);
+
 /// A filter that is being filled. Copies share the memory.
 class FilterMemory {
 public:

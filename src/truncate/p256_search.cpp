@@ -76,6 +76,11 @@ StepCounts step_counts(unsigned range_log2, std::size_t memory_limit) {
 
 }  // namespace
 
+std::size_t search_memory(const KnownBits& known) {
+    const StepCounts counts = step_counts(255 - known.count(), SIZE_MAX);
+    return counts.babies_log2 > 16 ? kBytesPerBabyStep << counts.babies_log2 : 0;
+}
+
 Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_limit, Effort& effort) {
     const P256Kernels& kernels = active_kernels<P256Kernels>();
     const std::optional<Affine> key = decode_keys(kernels, {&claim.key, 1})[0];
@@ -107,7 +112,9 @@ Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_l
     effort.expect(counts.babies + 2 * counts.giants);
     const OddMultiples babies(kernels, half_w, counts.babies);
     FilterMemory memory(counts.babies_log2 + 3);
-    std::vector<std::uint32_t> tags(counts.babies);
+    const std::shared_ptr<void> tag_memory = table_memory(counts.babies * sizeof(std::uint32_t));
+    const std::span tags(static_cast<std::uint32_t*>(tag_memory.get()),
+                         static_cast<std::size_t>(counts.babies));
     fill_filter(babies.grid(half_w), memory, effort, tags);
 
     // The giant steps are K ± P + m·J·W for odd m. One that is ±j·W gives t = m·J ∓ j.
@@ -115,11 +122,11 @@ Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_l
     const auto handle = [&](GridPlace place, std::optional<Word> giant_key) -> std::optional<U256> {
         const std::int64_t middle = giants.multiple_at(place) * static_cast<std::int64_t>(counts.babies);
         if (!giant_key) return confirmed(middle);
-        for (auto tag = tags.cbegin();; ++tag) {
-            tag = std::find(tag, tags.cend(), static_cast<std::uint32_t>(*giant_key));
-            if (tag == tags.cend()) return std::nullopt;
+        for (auto tag = tags.begin();; ++tag) {
+            tag = std::find(tag, tags.end(), static_cast<std::uint32_t>(*giant_key));
+            if (tag == tags.end()) return std::nullopt;
             const std::int64_t j =
-                (babies.multiple_of_key(static_cast<std::uint64_t>(tag - tags.cbegin())) + 1) / 2;
+                (babies.multiple_of_key(static_cast<std::uint64_t>(tag - tags.begin())) + 1) / 2;
             for (const std::int64_t t : {middle - j, middle + j}) {
                 if (const std::optional<U256> s = confirmed(t)) return s;
             }

@@ -12,6 +12,9 @@ struct Claim {
     U256 digest;
 };
 
+/// The `memory_limit` with which `search` is fastest. It takes up to 768 KiB under any limit.
+std::size_t search_memory(const KnownBits& known);
+
 /// Finds the s below 2^255 that has the known bits, from 208 to 255 of them, and makes the claim valid.
 Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_limit, Effort& effort);
 

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "truncate/allowance.hpp"
 #include "truncate/effort.hpp"
 #include "truncate/filter.hpp"
 
@@ -26,20 +27,31 @@ Table build_table(unsigned entries_log2, Effort& effort);
 
 class SearchTable::State {
 public:
-    State(std::size_t memory_limit, std::optional<Table> table)
-        : memory_limit_(memory_limit), table_(std::move(table)) {}
-
-    [[nodiscard]] std::size_t memory_limit() const { return memory_limit_; }
+    /// A table that is `given` does not count towards the limit.
+    State(std::size_t memory_limit, std::optional<Table> given)
+        : memory_limit_(memory_limit), given_(std::move(given)) {}
 
     /// The table for a search whose entries and steps multiply to 2^range_log2, grown first if that pays;
     /// or none, if the compiled-in one is better. It tells `effort` what to expect, the search included.
+    ///
+    /// This and `borrow` wait for other searches to give memory back, so the caller must hold no earlier
+    /// result of either.
     std::optional<Table> table_for(unsigned range_log2, Effort& effort);
 
+    /// Up to `wanted` bytes, for a search that builds a table of its own.
+    Allowance::Loan borrow(std::size_t wanted);
+
 private:
+    Allowance& allowance();
+    void grow(unsigned entries_log2, Effort& effort);
+
     std::size_t memory_limit_;
+    std::optional<Table> given_;
     std::mutex mutex_;
-    std::optional<Table> table_;
-    double searched_ = 0;  // The sum of all ranges so far.
+    std::shared_ptr<Allowance> allowance_;
+    std::optional<Table> built_;
+    std::size_t set_aside_ = 0;  // What `built_` leaves to those who borrow.
+    double searched_ = 0;        // The sum of all ranges so far.
 };
 
 struct SearchTableAccess {

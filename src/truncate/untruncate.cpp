@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/domain.hpp"
+#include "edhs/truncate.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "truncate/fold.hpp"
 #include "truncate/p256_search.hpp"
-#include "truncate/wire.hpp"
 
 namespace edhs {
 namespace {
@@ -62,7 +62,9 @@ Verdict complete_p256(Request& request) {
     const p256::Claim claim{request.key.bytes(), r,
                             p256::load_big_endian(Sha256::of(request.message).data())};
     Effort effort(request.options.threads, request.options.progress);
-    const Solution solution = search(claim, known, request.tables.memory_limit(), effort);
+    const std::size_t wanted = p256::search_memory(known);
+    const Allowance::Loan loan = wanted != 0 ? request.tables.borrow(wanted) : nullptr;
+    const Solution solution = search(claim, known, loan ? *loan : 0, effort);
     p256::store_big_endian(solution.s, &signature[32]);
     return solution.verdict;
 }

@@ -1,6 +1,6 @@
-#include "truncate/wire.hpp"
-
+// The rules of the wire form that writer and reader share.
 #include "base/domain.hpp"
+#include "edhs/truncate.hpp"
 #include "scalar/ed25519_scalar.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "truncate/fold.hpp"
@@ -15,7 +15,8 @@ void prepare_p256(Bytes& signature) {
         throw Error("this is no P-256 signature: r or s is out of range", "check the scheme and the format");
     }
     if (r < p256::kLeastUnambiguousR) {
-        throw Error("this signature cannot be truncated: r is below p - n", "sign the message again");
+        throw Error(ErrorKind::unsupported, "this signature cannot be truncated: r is below p - n",
+                    "sign the message again");
     }
     if (s.bit_length() == 256) s = p256::kOrder - s;
     s.store(signature.data() + 32);
@@ -25,7 +26,8 @@ void prepare_ed25519(Bytes& signature, unsigned bits, bool fold) {
     const U256 s = U256::load(signature.data() + 32);
     if (s >= ed25519::kOrder) {
         throw Error("this is no Ed25519 signature: S is out of range",
-                    "check the format; for P-256, pass --scheme p256");
+                    "check the format, and whether it is P-256")
+            .with(Remedy::name_scheme, "p256");
     }
     if (!fold || bits == 0) return;
     const auto g = static_cast<unsigned>(s.bits_at(256 - bits) % (1U << ed25519::kFoldedBits));
@@ -37,22 +39,26 @@ void prepare_ed25519(Bytes& signature, unsigned bits, bool fold) {
 void check_truncation(Scheme scheme, unsigned bits, bool fold) {
     const unsigned most = max_truncation(scheme);
     if (most == 0) {
-        throw Error(std::string(name(scheme)) + " signatures cannot be truncated", "use ed25519 or p256");
+        throw Error(ErrorKind::unsupported, std::string(name(scheme)) + " signatures cannot be truncated",
+                    "use ed25519 or p256");
     }
     if (bits > most) {
         throw Error(
+            ErrorKind::limit,
             std::to_string(bits) + " bits cannot be dropped from a signature of " + std::string(name(scheme)),
             "the most is " + std::to_string(most));
     }
-    if (fold && scheme != Scheme::ed25519) throw Error("only Ed25519 can be folded", "leave out --fold");
+    if (fold && scheme != Scheme::ed25519)
+        throw Error(ErrorKind::bad_argument, "only Ed25519 can be folded").with(Remedy::drop_fold);
     if (fold && bits != 0 && bits < 8)
-        throw Error("folding needs 8 dropped bits or more", "leave out --fold");
+        throw Error(ErrorKind::bad_argument, "folding needs 8 dropped bits or more").with(Remedy::drop_fold);
 }
 
 void check_writable_truncation(Scheme scheme, unsigned bits, bool fold) {
     check_truncation(scheme, bits, fold);
     if (bits % 8 != 0) {
-        throw Error(std::to_string(bits) + " bits are not a whole number of bytes", "drop a multiple of 8");
+        throw Error(ErrorKind::bad_argument, std::to_string(bits) + " bits are not a whole number of bytes",
+                    "drop a multiple of 8");
     }
 }
 
@@ -68,11 +74,18 @@ unsigned dropped_bits(Scheme scheme, ByteView truncated, const UntruncateOptions
     }
     const unsigned bits = options.bits.value_or(8 * static_cast<unsigned>(64 - truncated.size()));
     if (bits > options.max_bits) {
-        throw Error("the signature lacks " + std::to_string(bits) + " bits, and the search is limited to " +
-                        std::to_string(options.max_bits),
-                    "allow it with --max-bits " + std::to_string(bits));
+        throw Error(ErrorKind::limit, "the signature lacks " + std::to_string(bits) +
+                                          " bits, and the search is limited to " +
+                                          std::to_string(options.max_bits))
+            .with(Remedy::raise_max_bits, std::to_string(bits));
     }
     return bits;
+}
+
+bool looks_folded(Scheme scheme, ByteView truncated) {
+    if (scheme != Scheme::ed25519 || truncated.size() < 32) return false;
+    const ed25519::Unfolded unfolded = ed25519::unfold(U256::load(truncated.data()));
+    return unfolded.verdict == Verdict::valid && unfolded.g != 0;
 }
 
 Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold) {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "truncate/table_file.hpp"
+#include "table_file/table_file.hpp"
 
 namespace {
 
@@ -33,7 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (size > 12 && file[12] > 20 && file[12] <= SearchTable::kMaxEntriesLog2) return 0;
     try {
         Trickle source(file);
-        const Table table = read_table_stream(source, "the input");
+        const Table table = read_table_file(source, "the input");
         const TableFileHeader header = table_file_header(table);
         if (!std::ranges::equal(header, file.first(header.size())) ||
             !std::ranges::equal(table_file_body(table), file.subspan(header.size())) ||

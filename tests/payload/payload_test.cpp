@@ -1,5 +1,9 @@
 #include "edhs/payload.hpp"
 
+#include <gmpxx.h>
+
+#include <random>
+
 #include "support/catch.hpp"
 
 namespace edhs {
@@ -25,6 +29,51 @@ TEST_CASE("base10 keeps leading zeros, and has one spelling") {
     CHECK(decode_payload("255", base10) == Bytes{255});
     CHECK_THAT(error_of([] { return decode_payload("256", base10); }), contains("too large"));
     CHECK_THAT(error_of([] { return decode_payload("0255", base10); }), contains("4 digits"));
+}
+
+TEST_CASE("base10 agrees with GMP, where pieces are joined too") {
+    std::mt19937 random(1);
+    for (const std::size_t size : {1U, 130U, 512U, 513U, 744U, 745U, 1024U, 1489U, 1537U, 4097U, 30000U}) {
+        Bytes mixed(size), sparse(size);
+        for (std::uint8_t& byte : mixed) byte = static_cast<std::uint8_t>(random());
+        sparse[size / 7] = sparse[size - 1] = 1;
+        for (const Bytes& bytes : {mixed, sparse, Bytes(size, 0), Bytes(size, 255)}) {
+            CAPTURE(size);
+            mpz_class number;
+            mpz_import(number.get_mpz_t(), size, 1, 1, 0, 0, bytes.data());
+            const std::string text = encode_payload(bytes, base10);
+            REQUIRE(mpz_class(text, 10) == number);
+            REQUIRE(decode_payload(text, base10) == bytes);
+        }
+        const std::string nines(encode_payload(mixed, base10).size(), '9');
+        CHECK_THAT(error_of([&] { return decode_payload(nines, base10); }), contains("too large"));
+    }
+}
+
+TEST_CASE("base64url gives the examples of RFC 4648, and has one spelling but for padding") {
+    CHECK(encode_payload(bytes_of("foob"), base64url) == "Zm9vYg");
+    CHECK(encode_payload(bytes_of("fooba"), base64url) == "Zm9vYmE");
+    CHECK(encode_payload(Bytes{0xfb, 0xff, 0xbf}, base64url) == "-_-_");
+    CHECK(decode_payload("Zg==", base64url) == Bytes{'f'});
+    for (const std::string_view text : {"Zh", "Zm9vA", "Zg===", "Zg=A", "Zm9+"}) {
+        CHECK_THAT(error_of([&] { return decode_payload(text, base64url); }), contains("not base64url"));
+    }
+}
+
+TEST_CASE("a link is an address, a # and base10") {
+    CHECK(payload_link("https://a.example/t?x=1", Bytes{1, 0}) == "https://a.example/t?x=1#00256");
+    for (const std::string_view link :
+         {"http://a#00256", "HTTPS://A.EXAMPLE/#00256\r\n", "https://ääääää#00256"}) {
+        CHECK(decode_payload(link) == Bytes{1, 0});
+        CHECK(decode_payload(link, base45) == Bytes{1, 0});
+        CHECK(decode_payload(link, binary).size() == link.size());
+    }
+    CHECK_THAT(error_of([] { return decode_payload("https://a/00256"); }), contains("no payload"));
+    CHECK_THAT(error_of([] { return decode_payload("https://a#b#00256"); }), contains("not base10"));
+    for (const std::string_view url :
+         {"", "ftp://a", "https://", "https://a#", "https://a b", "http://a\n"}) {
+        CHECK_THAT(error_of([&] { return payload_link(url, Bytes{1}); }), contains("the link"));
+    }
 }
 
 TEST_CASE("every encoding gives back the least and the greatest bytes of any length") {

@@ -1,12 +1,7 @@
-#include "truncate/table_file.hpp"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "table_file/table_file.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#include "base/text.hpp"
 
 namespace edhs {
 namespace {
@@ -35,16 +30,16 @@ std::size_t read_fully(Source& source, std::span<std::uint8_t> bytes) {
 HeaderFields read_header(Source& source, const std::string& name) {
     TableFileHeader header{};
     const std::size_t size = read_fully(source, header);
-    if (!text_of(header).starts_with(kTableFileMagic)) {
-        throw Error(name + " is not a search table, or its start is damaged",
-                    "make one with `edhs tables build`");
+    if (!SearchTable::starts_like_file(header)) {
+        throw Error(name + " is not a search table, or its start is damaged").with(Remedy::build_table);
     }
     if (size < header.size()) throw damaged_table(name, "it ends within its header");
     const auto fields = std::bit_cast<HeaderFields>(header);
     if (fields.version != kTableFileVersion) {
-        throw Error(name + " is damaged, or is from a newer edhs: its version is " +
-                        std::to_string(fields.version) + ", not " + std::to_string(kTableFileVersion),
-                    "make it again with `edhs tables build`");
+        throw Error(ErrorKind::unsupported, name + " is damaged, or is from a newer edhs: its version is " +
+                                                std::to_string(fields.version) + ", not " +
+                                                std::to_string(kTableFileVersion))
+            .with(Remedy::build_table);
     }
     if (fields.entries_log2 < SearchTable::kMinEntriesLog2 ||
         fields.entries_log2 > SearchTable::kMaxEntriesLog2) {
@@ -53,17 +48,10 @@ HeaderFields read_header(Source& source, const std::string& name) {
     return fields;
 }
 
-Table checked(Table table, const HeaderFields& fields, const std::string& name) {
-    if (table_file_header(table) != std::bit_cast<TableFileHeader>(fields)) {
-        throw damaged_table(name, "its checksum is wrong");
-    }
-    return table;
-}
-
 }  // namespace
 
 Error damaged_table(const std::string& name, const std::string& sign) {
-    return Error("the table " + name + " is damaged: " + sign, "make it again with `edhs tables build`");
+    return Error("the table " + name + " is damaged: " + sign).with(Remedy::build_table);
 }
 
 ByteView table_file_body(const Table& table) {
@@ -79,37 +67,18 @@ TableFileHeader table_file_header(const Table& table) {
     return std::bit_cast<TableFileHeader>(fields);
 }
 
-Table read_table_stream(Source& source, const std::string& name) {
+Table read_table_file(Source& source, const std::string& name) {
     const HeaderFields fields = read_header(source, name);
     const FilterMemory memory(table_bytes_log2(fields.entries_log2));
     const std::span body(reinterpret_cast<std::uint8_t*>(memory.words().data()), memory.words().size_bytes());
     std::uint8_t more[1];
     if (read_fully(source, body) < body.size()) throw damaged_table(name, "it is cut short");
     if (source.read(more) != 0) throw damaged_table(name, "it goes on past its end");
-    return checked({memory.filter(), fields.entries_log2, memory.owner()}, fields, name);
-}
-
-Table read_table_file(InputFile& file) {
-    if (!file.size() || lseek(file.descriptor(), 0, SEEK_CUR) != 0)
-        return read_table_stream(file, file.name());
-
-    const HeaderFields fields = read_header(file, file.name());
-    const std::size_t body_size = std::size_t{1} << table_bytes_log2(fields.entries_log2);
-    const std::size_t size = sizeof fields + body_size;
-    if (*file.size() != size) {
-        throw damaged_table(file.name(),
-                            "it has " + std::to_string(*file.size()) + " bytes, not " + std::to_string(size));
+    Table table{memory.filter(), fields.entries_log2, memory.owner()};
+    if (table_file_header(table) != std::bit_cast<TableFileHeader>(fields)) {
+        throw damaged_table(name, "its checksum is wrong");
     }
-    int flags = MAP_PRIVATE;
-#ifdef MAP_POPULATE
-    flags |= MAP_POPULATE;  // The checksum reads every page.
-#endif
-    void* start = mmap(nullptr, size, PROT_READ, flags, file.descriptor(), 0);
-    if (start == MAP_FAILED) throw system_failure("map", file.name());
-    const std::shared_ptr<void> mapping(start, [size](void* address) { munmap(address, size); });
-    const Word* words = static_cast<const Word*>(start) + sizeof fields / sizeof(Word);
-    return checked({Filter({words, body_size / sizeof(Word)}), fields.entries_log2, mapping}, fields,
-                   file.name());
+    return table;
 }
 
 }  // namespace edhs
