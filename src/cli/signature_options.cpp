@@ -1,6 +1,6 @@
 #include "cli/signature_options.hpp"
 
-#include "base/input_file.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -51,9 +51,13 @@ void SignatureOptions::describe(Usage& usage, Formats formats) {
     format_.describe_input(usage, formats);
 }
 
+void SignatureOptions::require_one() const {
+    if (!given()) throw Error(ErrorKind::bad_argument, "no signature was given", "pass -s FILE or -S TEXT");
+    if (file_ && text_) throw Error(ErrorKind::bad_argument, "-s and -S were both given", "give one of them");
+}
+
 Bytes SignatureOptions::text() const {
-    if (!given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
-    if (file_ && text_) throw Error("-s and -S were both given", "give one of them");
+    require_one();
     return file_ ? read_signature_text(*file_) : Bytes(text_->begin(), text_->end());
 }
 

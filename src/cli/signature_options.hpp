@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "format/protocol.hpp"
+#include "edhs/protocol.hpp"
 
 namespace edhs::cli {
 
@@ -43,6 +43,11 @@ public:
     /// What to call it in messages.
     [[nodiscard]] std::string name() const { return !file_ ? "-S" : *file_ == "-" ? "stdin" : *file_; }
 
+    /// Takes the signature from a file that was named in another way.
+    void name_file(const std::string& path) { file_ = path; }
+
+    /// Throws unless exactly one of -s and -S was given.
+    void require_one() const;
     /// The text as it was given.
     [[nodiscard]] Bytes text() const;
 

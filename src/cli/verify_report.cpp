@@ -1,23 +1,32 @@
 #include "cli/verify_report.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "base/hex.hpp"
-#include "base/text.hpp"
 #include "cli/console.hpp"
+#include "edhs/codec.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 
 void VerifyReport::print_json(const std::string& file, const char* verdict, const CheckResult& result) const {
-    const NamedKey* key = result.key ? &keys_[*result.key] : nullptr;
-    std::string line = "{\"file\":" + json_string(file) + ",\"verdict\":" + json_string(verdict) +
-                       ",\"reason\":" + (key != nullptr ? "null" : json_string(result.reason)) +
-                       ",\"key\":" + (key != nullptr ? json_string(key->name) : "null") + ",\"public_key\":" +
-                       (key != nullptr ? json_string(to_hex(key->public_key.bytes())) : "null") +
-                       ",\"policy\":" + json_string(name(policy_));
-    if (result.trusted_comment) line += ",\"trusted_comment\":" + json_string(*result.trusted_comment);
-    if (!result.hint.empty()) line += ",\"hint\":" + json_string(result.hint);
-    print(line + "}\n");
+    std::string text;
+    JsonLine line(text);
+    line.add("file", file).add("verdict", verdict);
+    if (const TrustedKey* key = result.key) {
+        line.add_json("reason", "null")
+            .add("key", key->origin)
+            .add("public_key", to_hex(key->public_key.bytes()));
+        if (!key->signer().empty()) line.add("signer", key->signer());
+    } else {
+        line.add("reason", result.reason).add_json("key", "null").add_json("public_key", "null");
+    }
+    line.add("policy", name(policy_));
+    if (result.trusted_comment) line.add("trusted_comment", *result.trusted_comment);
+    if (!result.hint.empty()) line.add("hint", result.hint);
+    if (!result.warning.empty()) line.add("warning", result.warning);
+    line.end();
+    print(text);
 }
 
 void VerifyReport::print_line(const std::string& line) const {
@@ -26,16 +35,19 @@ void VerifyReport::print_line(const std::string& line) const {
 }
 
 void VerifyReport::add(const std::string& file, const CheckResult& result) {
-    raise(result.key ? Exit::ok : Exit::invalid);
-    if (style_ == Style::json) return print_json(file, result.key ? "valid" : "invalid", result);
-
+    raise(result.valid() ? Exit::ok : Exit::invalid);
     const std::string shown = file == "-" ? "stdin" : file;
-    if (!result.key) {
+    if (!result.warning.empty() && std::exchange(warned_, result.warning) != result.warning) {
+        note("warning: " + shown + ": " + result.warning + "; --no-legacy refuses such signatures");
+    }
+    if (style_ == Style::json) return print_json(file, result.valid() ? "valid" : "invalid", result);
+
+    if (!result.valid()) {
         print_line(shown + ": invalid: " + result.reason);
         if (!result.hint.empty() && style_ != Style::quiet) note("hint: " + shown + ": " + result.hint);
         return;
     }
-    print_line(shown + ": valid" + (keys_.size() > 1 ? ", by the key " + keys_[*result.key].name : ""));
+    print_line(shown + ": valid" + (several_keys_ ? ", by " + signer_phrase(*result.key) : ""));
     if (result.trusted_comment) {
         std::string comment = *result.trusted_comment;
         std::replace(comment.begin(), comment.end(), '\t', ' ');  // minisign's own separator.
@@ -46,7 +58,8 @@ void VerifyReport::add(const std::string& file, const CheckResult& result) {
 void VerifyReport::add(const std::string& file, const Error& error) {
     raise(Exit::error);
     report(error);
-    if (style_ == Style::json) print_json(file, "malformed", {.reason = error.what(), .hint = error.hint()});
+    if (style_ == Style::json)
+        print_json(file, "malformed", {.reason = error.what(), .hint = hint_for(error)});
 }
 
 }  // namespace edhs::cli

@@ -1,8 +1,8 @@
 // What `edhs verify` prints, and the exit status that it comes to.
 #pragma once
 
-#include "cli/key_options.hpp"
-#include "format/checker.hpp"
+#include "cli/keyring_options.hpp"
+#include "edhs/signature_file.hpp"
 
 namespace edhs::cli {
 
@@ -11,8 +11,8 @@ public:
     /// `aside` is text on stderr, for when stdout carries a message.
     enum class Style : std::uint8_t { text, json, aside, quiet };
 
-    VerifyReport(std::vector<NamedKey> keys, Policy policy, Style style)
-        : keys_(std::move(keys)), policy_(policy), style_(style) {}
+    VerifyReport(const Keyring& keyring, Policy policy, Style style)
+        : several_keys_(keyring.keys().size() > 1), policy_(policy), style_(style) {}
 
     void add(const std::string& file, const CheckResult& result);
     /// For a file that could not be checked.
@@ -26,10 +26,11 @@ private:
     void print_line(const std::string& line) const;
     void raise(Exit exit) { exit_ = std::max(exit, exit_.value_or(Exit::ok)); }
 
-    std::vector<NamedKey> keys_;
+    bool several_keys_;
     Policy policy_;
     Style style_;
     std::optional<Exit> exit_;
+    std::string warned_;
 };
 
 }  // namespace edhs::cli

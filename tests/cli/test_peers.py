@@ -174,7 +174,7 @@ def test_signify_embedded_messages(sh):
         sh(f"edhs sign -k k.sec --embedded {name}")
         sh(f"{SIGNIFY} -V -e -p k.pub -x {name}.sig -m out; cmp out {name}")
         sh(f"cat {name}.sig | edhs verify -p k.pub --embedded -o ours; cmp ours {name}")
-    assert "--embedded" in sh("edhs verify -p k.pub m", 2).err
+    sh("edhs verify -p k.pub m big")
     assert sh("echo more >> m.sig; edhs verify -p k.pub --embedded m.sig", 1).out == ""
     sh("edhs verify -p k.pub --embedded m.sig -o never", 1)
     assert not Path("never").exists()

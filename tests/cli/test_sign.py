@@ -224,7 +224,7 @@ BAD_INPUT = {
     "keygen -o alice": "--force",
     "sign -k alice.key -o alice.key m": "same file",
     "sign -k alice.key -o ./m m": "same file",
-    "sign -k alice.key m m.sig": "same file",
+    "sign -k alice.key --suffix .pub alice alice.pub": "same file",
     "sign -k alice.key < m >> alice.key": "same file",
     "sign -k alice.key -o alice.pub m": "holds a key",
     "key convert alice.key --format der -o alice.key --force": "same file",

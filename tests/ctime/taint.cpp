@@ -6,9 +6,9 @@
 
 #include "base/hash.hpp"
 #include "base/hex.hpp"
+#include "edhs/signature_file.hpp"
 #include "format/bcrypt_pbkdf.hpp"
 #include "format/encoding.hpp"
-#include "format/envelope.hpp"
 #include "format/fields.hpp"
 
 namespace edhs {
@@ -103,8 +103,7 @@ void check_ed25519() {
     sign_with(key, message, {Variant::ph});
     Zeros stream;
     sign_with(key, stream);
-    Envelope envelope{SignatureFormat::minisign, Prehash::blake2b};
-    seal(envelope, key, message);
+    static_cast<void>(FileSigner(key, {.format = SignatureFormat::minisign}).sign(message));
     for (const KeyFormat format : {KeyFormat::pem, KeyFormat::hex, KeyFormat::openssh, KeyFormat::minisign}) {
         static_cast<void>(encode_secret_key(key, format));
     }

@@ -1,10 +1,8 @@
-// The readers of bare signatures, of minisign's, signify's and OpenSSH's, and of lists of checksums.
+// The readers of bare signatures, of minisign's, signify's and OpenSSH's, of keyrings and of checksums.
 #include <algorithm>
 #include <cstdlib>
 
-#include "format/checker.hpp"
-#include "format/checksum_list.hpp"
-#include "format/scan.hpp"
+#include "edhs/checksums.hpp"
 
 using namespace edhs;
 
@@ -39,31 +37,32 @@ void check_der(ByteView input) {
         std::abort();
 }
 
-void check_envelope(std::string_view text) {
-    const std::optional<SignatureFormat> format = wrapped_signature_format(text);
-    const auto envelope =
-        format ? unless_refused([&] { return parse_envelope(text, *format); }) : std::nullopt;
-    if (!envelope) return;
-    const Envelope again = parse_envelope(text_of(encode_envelope(*envelope)), *format);
-    if (again.signature != envelope->signature || again.prehash != envelope->prehash ||
-        again.key_id != envelope->key_id || again.trusted_comment != envelope->trusted_comment ||
-        again.signer != envelope->signer || again.name_space != envelope->name_space) {
-        std::abort();
-    }
+/// Nothing is valid under a key that has signed nothing, and what gets a verdict reads as a signature.
+void check_verdict(ByteView input) {
+    static const SignatureChecker checker = [] {
+        Keyring keyring;
+        for (const Scheme scheme : {Scheme::ed25519, Scheme::p256}) {
+            const PublicKey key = SecretKey::generate(scheme).public_key();
+            keyring.add({key});
+            keyring.add({key, KeyFormat::openssh});
+            if (scheme == Scheme::ed25519) keyring.add({key, KeyFormat::minisign, KeyId{}});
+        }
+        return SignatureChecker(std::move(keyring));
+    }();
+    const auto result = unless_refused([&] { return checker.check(input, input); });
+    if (result && (result->valid() || result->reason.empty() || result->trusted_comment)) std::abort();
+    if (result && !is_signature_file(input)) std::abort();
+    unless_refused([&] { return checker.open_embedded(input, [](ByteView) { std::abort(); }); });
 }
 
-/// Nothing is valid under a key that has signed nothing.
-void check_verdict(ByteView input) {
-    static const PublicKey key = SecretKey::generate().public_key();
-    Checker checker({{.public_key = key},
-                     {.public_key = key, .format = KeyFormat::minisign},
-                     {.public_key = key, .format = KeyFormat::openssh}},
-                    {});
-    const auto claim = unless_refused([&] { return checker.parse(input); });
-    if (!claim) return;
-    checker.add(*claim, input);
-    const CheckResult result = checker.finish().at(0);
-    if (result.key || result.reason.empty() || result.trusted_comment) std::abort();
+void check_keyring(ByteView input) {
+    Keyring keyring;
+    if (unless_refused([&] { return keyring.add(input); }).has_value() == keyring.empty()) std::abort();
+    for (const TrustedKey& key : keyring.keys()) {
+        if (std::ranges::count(keyring.find(key.public_key), &key) == 0) std::abort();
+        if (key.namespaces && key.refusal(current_time()).empty()) std::abort();
+        static_cast<void>(key.refusal(current_time(), key.label));
+    }
 }
 
 void check_list(ByteView input) {
@@ -72,7 +71,7 @@ void check_list(ByteView input) {
     if (list->empty()) std::abort();
     for (const Checksum& checksum : *list) {
         if (checksum.path.empty() || checksum.path.find('\0') != std::string::npos) std::abort();
-        if (checksum.digest.size() != hash_with(checksum.hash, {}).size()) std::abort();
+        if (checksum.digest.size() != 32 && checksum.digest.size() != 64) std::abort();
     }
 }
 
@@ -82,7 +81,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const ByteView input(data, size);
     for (const Scheme scheme : {Scheme::ed25519, Scheme::ed448, Scheme::p256}) check_bare(input, scheme);
     check_der(input);
-    check_envelope(text_of(as_utf8<Bytes>(input)));
+    check_keyring(input);
     check_verdict(input);
     check_list(input);
     return 0;

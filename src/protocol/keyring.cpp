@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "edhs/text.hpp"
-#include "format/keyring_file.hpp"
+#include "protocol/keyring_file.hpp"
 
 namespace edhs {
 namespace {

@@ -1,4 +1,4 @@
-#include "format/keyring_file.hpp"
+#include "protocol/keyring_file.hpp"
 
 #include <algorithm>
 
@@ -6,6 +6,7 @@
 #include "format/key_formats.hpp"
 #include "format/openssh_line.hpp"
 #include "format/protocol.hpp"
+#include "protocol/lines.hpp"
 
 namespace edhs {
 namespace {
@@ -17,7 +18,7 @@ TrustedKey trusted(const KeyFile& key) {
             .label = key.kid.empty() ? key.comment : key.kid};
 }
 
-/// Gathers the entries of a file, and says in an error which one is at fault.
+/// Gathers the entries of a file.
 class KeyGatherer {
 public:
     /// `read` gives a key, or throws. If it is one that edhs cannot use, it is passed over.
@@ -46,15 +47,6 @@ private:
     std::optional<Error> first_unusable_;
 };
 
-template <class Step>
-void at_place(const char* unit, std::size_t number, Step step) {
-    try {
-        step();
-    } catch (const Error& error) {
-        throw error.in(unit + (" " + std::to_string(number)));
-    }
-}
-
 TrustedKey trusted(const SshLine& line, const KeyReadOptions& options) {
     if (line.is_authority) {
         throw Error(ErrorKind::unsupported,
@@ -75,17 +67,11 @@ TrustedKey trusted(const SshLine& line, const KeyReadOptions& options) {
 
 KeyringFile read_ssh_lines(std::string_view text, const KeyReadOptions& options) {
     KeyGatherer gatherer;
-    const char ending = text.find('\n') == std::string_view::npos ? '\r' : '\n';
-    for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find(ending), text.size());
-        const std::string_view line = trimmed(text.substr(0, end));
-        text.remove_prefix(std::min(end + 1, text.size()));
-        if (line.empty() || line.starts_with('#')) continue;
-        at_place("line", number, [&] {
-            const SshLine parsed = parse_ssh_line(line);
-            gatherer.add([&] { return trusted(parsed, options); });
-        });
-    }
+    for_each_line(text, [&](std::string_view line) {
+        if (trimmed_start(line).starts_with('#')) return;
+        const SshLine parsed = parse_ssh_line(line);
+        gatherer.add([&] { return trusted(parsed, options); });
+    });
     return gatherer.finish();
 }
 
@@ -106,9 +92,11 @@ std::vector<std::string_view> public_blocks(std::string_view text) {
 KeyringFile read_blocks(std::span<const std::string_view> blocks, const KeyReadOptions& options) {
     KeyGatherer gatherer;
     for (std::size_t i = 0; i < blocks.size(); ++i) {
-        at_place("key", i + 1, [&] {
+        try {
             gatherer.add([&] { return trusted(parse_public_key(bytes_of(blocks[i]), options)); });
-        });
+        } catch (const Error& error) {
+            throw error.in("key " + std::to_string(i + 1));
+        }
     }
     return gatherer.finish();
 }

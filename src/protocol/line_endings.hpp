@@ -1,0 +1,34 @@
+// The usual reason why an honest signature fails: an editor, git or `echo` has changed the message's line
+// ends.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "edhs/message.hpp"
+
+namespace edhs {
+
+/// Passes a message on, and keeps a copy while it is short.
+class ShortCopy final : public Source {
+public:
+    explicit ShortCopy(Message message);
+
+    /// What to read in the message's place.
+    Message message() { return message_.source() != nullptr ? Message(*this) : message_; }
+    /// The copy, once that has been read.
+    std::optional<std::string> take() { return std::move(copy_); }
+
+private:
+    std::size_t read(std::span<std::uint8_t> buffer) override;
+    void keep(ByteView piece);
+
+    Message message_;
+    std::optional<std::string> copy_{std::in_place};
+};
+
+/// A hint if some change to the line ends of `message` gives one that `verifies`; otherwise empty.
+std::string line_ending_hint(const std::string& message, const std::function<bool(ByteView)>& verifies);
+
+}  // namespace edhs

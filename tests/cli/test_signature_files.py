@@ -1,0 +1,199 @@
+"""Which signature goes with which file, signify's and minisign's corners, and signed lists of checksums."""
+
+import base64
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SIGNIFY = "signify-openbsd"
+FORMATS = ["pem", "openssh", "minisign", "signify"]
+PGP = "-----BEGIN PGP SIGNATURE-----\n\nAAAA\n-----END PGP SIGNATURE-----\n"
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def message(sh):
+    sh("echo hello > m")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_glob_may_hold_the_signatures(sh, form):
+    sh(f"edhs keygen -o k --format {form}; mkdir dist; echo a > dist/a; echo b > dist/b")
+    assert sh("edhs sign -k k.key dist/*").err == ""
+    assert "passed over 2 " in sh("echo c > dist/a; edhs sign -k k.key dist/*").err
+    assert sorted(path.name for path in Path("dist").iterdir()) == ["a", "a.sig", "b", "b.sig"]
+    result = sh("edhs verify -p k.pub dist/*")
+    assert result.out.count(": valid") == 2 and "passed over 2 " in result.err
+    sh('edhs verify -p k.pub "$PWD/dist/a.sig" ./dist/a; edhs sign -k k.key "$PWD/dist/a.sig" ./dist/a')
+    sh("echo d > dist/b; edhs verify -p k.pub dist/*", 1)
+
+
+def test_verify_passes_over_nothing_else(sh):
+    sh("edhs keygen -o k; edhs sign -k k.key m; mkdir d; cp m.sig d; cp m.sig m.minisig")
+    for arguments in ["m.sig", "m d/m.sig", "m m.sig m.minisig"]:
+        assert "has no signature" in sh(f"edhs verify -p k.pub {arguments}", 2).err
+    assert sh("cp m.sig m.sig.sig; edhs verify -p k.pub m m.sig m.sig.sig", 1).out.startswith(
+        "m: valid\nm.sig: invalid"
+    )
+
+
+def test_sign_passes_over_nothing_else(sh):
+    sh("edhs keygen -o k; echo 'my notes' > m.sig")
+    assert "same file" in sh("edhs sign -k k.key m m.sig", 2).err
+    assert Path("m.sig").read_text() == "my notes\n"
+    sh("edhs sign -k k.key m; edhs sign -k k.key m.sig; edhs verify -p k.pub m.sig")
+    sh("edhs sign -k k.key m.sig.sig m.sig m; edhs verify -p k.pub m m.sig.sig")
+
+
+@needs("minisign")
+def test_suffix(sh):
+    sh("edhs keygen -o k --format minisign; for i in 1 2; do edhs sign -k k.key --suffix .minisig m*; done")
+    sh("minisign -V -p k.pub -m m; edhs verify -p k.pub m*")
+    sh("edhs sign -k k.key --suffix .ed m; edhs verify -p k.pub --suffix .ed m m.ed")
+    for flags in ["--suffix '' m", "--suffix /x m", "--suffix .a -o x m", "--suffix .a"]:
+        assert "--suffix" in sh(f"edhs sign -k k.key {flags}", 2).err
+
+
+@pytest.mark.parametrize("theirs", ["pgp", *FORMATS])
+def test_another_signers_sig_does_not_hide_a_minisig(sh, theirs):
+    sh("edhs keygen -o k --format minisign; edhs keygen -o also; edhs sign -k k.key -o m.minisig m")
+    if theirs == "pgp":
+        Path("m.sig").write_text(PGP)
+    else:
+        sh(f"edhs keygen -o theirs --format {theirs}; edhs sign -k theirs.key m")
+    sh("edhs verify -p k.pub m m.minisig; edhs verify -p also.pub -p k.pub m")
+    assert "does not match" in sh("echo other > m; edhs verify -p k.pub m", 1).out
+
+
+def test_our_own_bad_sig_is_not_passed_over(sh):
+    sh(
+        "edhs keygen -o k --format minisign; edhs sign -k k.key -o m.minisig m; echo x | edhs sign -k k.key >m.sig"
+    )
+    assert "m.minisig" in sh("edhs verify -p k.pub m", 1).err
+
+
+def test_legacy_signatures(sh):
+    sh("edhs keygen -o k --format minisign; edhs key convert k.pub --format signify > s.pub")
+    sh("edhs sign -k k.key m; edhs sign -k k.key --legacy -o legacy m; head -n 2 legacy > cut")
+    assert sh("edhs verify -p k.pub --no-legacy m; edhs verify -p k.pub -s legacy m").err == ""
+    assert "no trusted comment" in sh("edhs verify -q -p k.pub -s cut m").err
+    assert "warning" in json.loads(sh("edhs verify --json -p k.pub -s cut m").out)
+    assert sh('edhs verify -p s.pub -s cut m; edhs verify -P "$(tail -n 1 k.pub)" -s cut m').err == ""
+    for key in ["k.pub", "s.pub"]:
+        for signature in ["legacy", "cut"]:
+            assert "legacy" in sh(f"edhs verify -p {key} --no-legacy -s {signature} m", 1).out
+    assert "no key here" in sh("edhs keygen -o bare; edhs verify -p bare.pub --no-legacy m", 2).err
+
+
+@needs(SIGNIFY)
+def test_the_comment_is_the_one_that_signify_writes(sh):
+    sh(f"mkdir keys; {SIGNIFY} -G -n -s keys/base-7.1.sec -p keys/base-7.1.pub")
+    sh(f"{SIGNIFY} -S -s keys/base-7.1.sec -m m; edhs sign -k keys/base-7.1.sec < m | cmp - m.sig")
+    assert "verify with k.pub\n" in sh("edhs keygen -o k --format signify; edhs sign -k k.key < m").out
+    assert "verify with" not in sh("edhs sign -k - -o - m < k.key; edhs sign -k <(cat k.key) < m").out
+
+
+def test_another_signify_key_is_named_as_usign_does_too(sh):
+    sh("edhs keygen -o a --format signify; edhs keygen -o b --format signify; edhs sign -k a.key m")
+    key_id = base64.b64decode(Path("a.pub").read_text().splitlines()[1])[2:10]
+    reason = sh("edhs verify -p b.pub m", 1).out
+    assert key_id.hex() in reason and key_id[::-1].hex().upper() in reason
+
+
+@pytest.mark.parametrize("make", ["echo hello", "head -c 200000 /dev/urandom", "echo a trusted comment: b"])
+def test_an_embedded_signature_verifies_beside_its_file(sh, make):
+    sh(f"{make} > m; edhs keygen -o k --format signify; edhs sign -k k.key --embedded m")
+    sh("edhs verify -p k.pub m; cat m.sig | edhs verify -p k.pub -s - m")
+    assert "embeds is another" in sh("echo x | cat m.sig - | edhs verify -p k.pub -s - m", 1).out
+    sh("echo x >> m; edhs verify -p k.pub m", 1)
+
+
+@pytest.mark.parametrize("flags", ["--format signify", "", "--legacy"])
+def test_a_detached_signature_is_no_forged_embedded_one(sh, flags):
+    sh(f"edhs keygen -o k --format minisign; edhs sign -k k.key {flags} m")
+    for tail in ["", "echo >> m.sig;"]:
+        assert "is detached" in sh(f"{tail} edhs verify -p k.pub --embedded m.sig", 2).err
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_list_of_checksums_may_be_signed_in_any_format(sh, form):
+    sh(f"edhs keygen -o k --format {form}; mkdir d; mv m d; cd d; echo b > b; sha256sum ./m b > SUMS.txt")
+    sh("edhs sign -k k.key d/SUMS.txt")
+    check = "edhs verify -p k.pub --check --root d"
+    assert re.findall(r"(\S+): valid", sh(f"{check} d/SUMS.txt.sig").out) == ["./m", "b"]
+    for names in ["m ./b", "d/m .//b"]:
+        assert sh(f"{check} -s d/SUMS.txt.sig {names}").out.count(": valid") == 2
+    sh(f'cat d/SUMS.txt | {check} -S "$(cat d/SUMS.txt.sig)" --list -')
+    assert "--list" in sh(f"{check} < d/SUMS.txt.sig", 2).err
+    assert "cannot open ./m" in sh("edhs verify -p k.pub --check d/SUMS.txt.sig", 2).err
+    assert "b: invalid" in sh(f"echo c > d/b; {check} d/SUMS.txt.sig", 1).out
+    forged = sh(f"(cd d; sha256sum ./m b > SUMS.txt); {check} d/SUMS.txt.sig", 1).out
+    assert forged.startswith("d/SUMS.txt: invalid") and ": valid" not in forged
+
+
+HEX = hashlib.sha256(b"hello\n").hexdigest()
+BASE64 = base64.b64encode(bytes.fromhex(HEX)).decode()
+LISTS = [
+    *[f"{HEX}{gap}m\n" for gap in ["", " ", "  ", " *", "\t", "\t ", "\t*", " \t", "   "]],
+    *[
+        f"{before}{HEX}  m\n"
+        for before in [" ", "\t", "\\", " \\", "\\ ", "# a\n", " # a\n", "\n", "a\n", "0x"]
+    ],
+    *[f"{HEX}  m{after}" for after in ["", "\r\n", " \n", "\n\n", "\n-\n", f"\n{HEX} m\n"]],
+    *[
+        f"SHA256{a}(m){b}={c}{HEX}\n"
+        for a, b, c in [("", "", " "), (" ", "", ""), ("  ", "\t ", "\t"), ("\t", "", "")]
+    ],
+    *[
+        f"SHA256 (m) = {digest}\n"
+        for digest in [BASE64, HEX.upper(), HEX + " ", HEX + " (a)", HEX + "0", HEX[2:], ""]
+    ],
+    *[f"{tag} (m) = {HEX}\n" for tag in ["SHA512", "SHA2-256", "sha256", "MD5", "SHA256x"]],
+    f"{HEX} m\n{HEX}  m\n",
+    f"SHA256 (a) = b) = {HEX}\n",
+    f"SHA256 () = {HEX}\n",
+    f"\\{HEX}  \\m\n",
+    f"{HEX} *\n",
+    "# nothing\n",
+]
+
+
+@needs(SIGNIFY)
+def test_a_list_is_taken_if_sha256sum_or_signify_takes_it(sh):
+    sh("edhs keygen -o k --format signify; cp m 'a) = b'")
+    taken = 0
+    for text in LISTS:
+        Path("L").write_bytes(text.encode())
+        sh("edhs sign -k k.key --embedded L")
+        commands = ["sha256sum -c --strict L", f"{SIGNIFY} -C -p k.pub -x L.sig"]
+        good = any(subprocess.run(c.split(), capture_output=True).returncode == 0 for c in commands)
+        sh(f"edhs verify -p k.pub --check L.sig # {text!r}", 0 if good else 2)
+        taken += good
+    assert 20 < taken < len(LISTS) - 15
+
+
+@pytest.mark.parametrize(
+    ("lines", "flags", "status", "words"),
+    [
+        (f"SHA256 (m) = {BASE64}\nSIZE (./m) = 6", "", 0, "m: valid"),
+        (f"SIZE (m) = 7\n{HEX}  m", "", 1, "its size"),
+        (f"SIZE (m) = 6\nSIZE (m) = 7\n{HEX}  m", "", 2, "two sizes"),
+        (f"SIZE (m) = six\n{HEX}  m", "", 2, "line 1"),
+        ("SIZE (m) = 6", "", 2, "no checksum"),
+        (f"{HEX}  m\n{'0' * 64}  ./m", "m", 1, "./m: invalid"),
+        (f"{HEX}  ../m", "--root d", 2, "not a path under"),
+        (f"{HEX}  /dev/zero", "", 2, "not a regular file"),
+    ],
+)
+def test_sizes_and_paths_in_a_list(sh, lines, flags, status, words):
+    sh("edhs keygen -o k; mkdir d; cat > L; edhs sign -k k.key L", stdin=lines.encode())
+    result = sh(f"edhs verify -p k.pub --check -s L.sig {flags}", status)
+    assert words in result.out + result.err
