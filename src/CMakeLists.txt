@@ -100,12 +100,13 @@ foreach(folder IN LISTS library_folders)
 endforeach()
 
 # The C API alone as a shared library, for other languages. It is what those functions need of the archive.
-add_library(edhs_c SHARED capi/edhs.cpp)
+add_library(edhs_c SHARED)
+edhs_add_folder(edhs_c capi)
 add_library(edhs::c ALIAS edhs_c)
 target_include_directories(edhs_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(edhs_c PRIVATE edhs $<BUILD_INTERFACE:edhs_internal>)
 target_link_options(edhs_c PRIVATE LINKER:--as-needed,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.map)
-set_target_properties(edhs_c PROPERTIES EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0 UNITY_BUILD OFF)
+set_target_properties(edhs_c PROPERTIES EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 if(NOT EDHS_BUILD_CLI)
   return()
