@@ -70,8 +70,7 @@ Keyring KeyringOptions::load_bare(bool crossed_over, std::string_view flag) cons
 }
 
 std::string signer_phrase(const TrustedKey& key) {
-    const std::string file = "the key " + key.origin;
-    return key.signer().empty() ? file : key.signer() + " (" + file + ")";
+    return "the key " + key.origin + (key.signer().empty() ? "" : " (" + key.signer() + ")");
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -32,7 +32,7 @@ private:
     KeyReadingOptions reading_;
 };
 
-/// Whom a valid signature is from, for people: "the key team.pub" or "alice@example.org (the key team.pub)".
+/// Whom a valid signature is from, for people: "the key team.pub" or "the key team.pub (alice@example.org)".
 std::string signer_phrase(const TrustedKey& key);
 
 /// "1 key", "2 keys".

@@ -133,7 +133,7 @@ def test_answers_name_the_signer(sh, keys):
     Path("ring").write_text(f"a@x,b@x {keys['alice']} laptop\n{keys['bob']} bob at work\n")
     answer = json.loads(sh("edhs verify -p ring --namespace git --json m").out)
     assert (answer["key"], answer["signer"]) == ("ring", "a@x,b@x")
-    assert sh("edhs verify -p ring --namespace git m").out == "m: valid, by a@x,b@x (the key ring)\n"
+    assert sh("edhs verify -p ring --namespace git m").out == "m: valid, by the key ring (a@x,b@x)\n"
     sh("edhs verify -p ring --namespace git --signer b@x m")
     assert "another key" in sh("edhs verify -p ring --namespace git --signer 'bob at work' m", 1).out
     for name in ["laptop", "'*'", "''"]:
