@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "edhs/codec.hpp"
+#include "format/encoding.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
 #include "format/time.hpp"
@@ -172,7 +172,7 @@ SshLine parse_ssh_line(std::string_view text) {
 
     SshLine line{.type = words.back()};
     read_ssh_preamble(std::span(words).first(words.size() - 1), line);
-    std::optional<Bytes> blob = from_base64(take_ssh_word(text));
+    std::optional<Bytes> blob = decode_base64<Bytes>(take_ssh_word(text));
     if (!blob) throw Error(ErrorKind::malformed, "the SSH key is not base64", "copy the line again");
     line.blob = std::move(*blob);
     FieldReader fields(line.blob, "OpenSSH key");

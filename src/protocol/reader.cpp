@@ -54,6 +54,8 @@ SignatureFormat SignatureReader::bare_format(ByteView saved) const {
     if (named) return *options_.format;
     // What is no signature at all should not be called one of the wrong protocol.
     if (schemes_.contains(Protocol::bare) || is_bare_signature(saved)) return SignatureFormat::hex;
+    if (saved.empty())
+        throw Error(ErrorKind::malformed, "the signature is empty", "check the command that wrote it");
     if (std::optional<Error> cause = explain(Subject::signature, decode_text<Bytes>(saved)))
         throw Error(*cause);
     const auto expected = options_.format.value_or(usual_signature_format(keyring_.keys().front().format));
