@@ -1,7 +1,7 @@
 // ECDSA over P-256 with SHA-256. Every verdict is exact; see docs/p256.md. A high s is as good as a low one.
 #pragma once
 
-#include "base/hash.hpp"
+#include "hash/sha2.hpp"
 #include "verify/verifier_state.hpp"
 
 namespace edhs::p256 {
