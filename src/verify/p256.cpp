@@ -1,5 +1,6 @@
 #include "verify/p256.hpp"
 
+#include "hash/sha2_many.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "verify/p256_keys.hpp"
 
@@ -28,7 +29,10 @@ std::shared_ptr<const KeyTables> prepare(const PublicKey& key) {
 }
 
 void hash_all(std::span<const ByteView> messages, std::span<Item> items) {
-    for (std::size_t i = 0; i < items.size(); ++i) items[i].digest = Sha256::of(messages[i]);
+    auto queue =
+        sha2_queue<32>([items](std::size_t i, const Sha256::Digest& digest) { items[i].digest = digest; });
+    for (std::size_t i = 0; i < items.size(); ++i) queue.add(i, {messages[i]});
+    queue.flush();
 }
 
 void verify_all(std::span<const Item> items, std::span<Verdict> verdicts) {

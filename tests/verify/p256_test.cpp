@@ -172,6 +172,22 @@ TEST_CASE("P-256 agrees with OpenSSL on awkward signatures, in batches of every 
     });
 }
 
+TEST_CASE("P-256's messages of every length are hashed together as libcrypto hashes each") {
+    Random random(5);
+    std::vector<Bytes> messages;
+    while (messages.size() < 600) messages.push_back(random.bytes(messages.size() * 7 % 600));
+    const std::vector<ByteView> views(messages.begin(), messages.end());
+    for_each_backend([&] {
+        std::vector<p256::Item> items(views.size());
+        p256::hash_all(views, items);
+        for (std::size_t i = 0; i < views.size(); ++i) {
+            Sha256::Digest expected;
+            EVP_Digest(views[i].data(), views[i].size(), expected.data(), nullptr, EVP_sha256(), nullptr);
+            REQUIRE(items[i].digest == expected);
+        }
+    });
+}
+
 TEST_CASE("P-256's public edge cases") {
     std::vector<Case> cases;
     std::size_t valid = 0;
