@@ -36,7 +36,7 @@ def svg(title: str, series: list[str], rows: dict[str, list[Bar]], caption: str)
 
     parts = [box(0, 0, WIDTH, height, "#ffffff"), text(MARGIN, 30, escape(title), 17, 'font-weight="bold"')]
     for place, name in enumerate(series):
-        x = LEFT + 190 * place
+        x = LEFT + 190.0 * place
         parts += [box(x, 49, 12, 12, COLORS[place]), text(x + 18, 60, escape(name))]
     for tick in range(0, most + 1, math.ceil(most / 12)):
         x = LEFT + unit * tick

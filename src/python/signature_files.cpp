@@ -1,0 +1,149 @@
+#include "edhs/signature_file.hpp"
+#include "edhs/text.hpp"
+#include "python/arguments.hpp"
+
+namespace edhs::python {
+namespace {
+
+/// What Python learns of a valid signature.
+struct Verified {
+    TrustedKey key;
+    std::optional<std::string> trusted_comment;
+};
+
+LoadedPublicKey loaded(const TrustedKey& key) {
+    return {{key.public_key, {}, key.format, false, key.id}, key.says_minisign};
+}
+
+Time time_of(nb::handle at) {
+    if (at.is_none()) return current_time();
+    if (!nb::hasattr(at, "timestamp")) throw nb::type_error("at must be a datetime");
+    const std::chrono::duration<double> seconds(nb::cast<double>(at.attr("timestamp")()));
+    return Time(std::chrono::floor<std::chrono::seconds>(seconds));
+}
+
+Keyring load_keyring(nb::handle text, const Name& signer) {
+    Keyring keyring;
+    keyring.add(Arguments().text(text, "the keys' text"));
+    if (signer) keyring.keep_signer(*signer);
+    return keyring;
+}
+
+nb::list bare_keys(Keyring keyring, nb::handle at) {
+    const Time time = time_of(at);
+    keyring.keep_bare(false);
+    nb::list keys;
+    for (const TrustedKey& key : keyring.keys()) {
+        if (key.refusal(time).empty()) keys.append(loaded(key));
+    }
+    return keys;
+}
+
+Keyring keyring_of(nb::handle keys) {
+    if (nb::isinstance<Keyring>(keys)) return nb::cast<const Keyring&>(keys);
+    Keyring keyring;
+    const nb::tuple given = keys_of(keys, 1);
+    for (const nb::handle key : given) {
+        if (nb::isinstance<LoadedPublicKey>(key)) {
+            const auto& file = nb::cast<const LoadedPublicKey&>(key);
+            keyring.add({.public_key = file.public_key,
+                         .format = file.format,
+                         .id = file.id,
+                         .label = file.kid.empty() ? file.comment : file.kid,
+                         .says_minisign = file.says_minisign});
+        } else {
+            keyring.add({Arguments().key(key), KeyFormat::raw});
+        }
+    }
+    return keyring;
+}
+
+std::optional<SignatureFormat> signature_format_of(const Name& name) {
+    return name ? std::optional(parse_signature_format(*name)) : std::nullopt;
+}
+
+/// Nothing unless one was asked for, since a container can enforce none.
+std::optional<Domain> asked_domain(Arguments& arguments, nb::handle context, const Name& variant) {
+    const Domain domain = arguments.domain(context, variant);
+    return variant || !domain.context.empty() ? std::optional(domain) : std::nullopt;
+}
+
+Verified verified(const CheckResult& result) {
+    if (!result.valid()) throw InvalidSignature(printable(result.reason));
+    if (!result.warning.empty() && PyErr_WarnEx(PyExc_UserWarning, printable(result.warning).c_str(), 1) != 0)
+        throw nb::python_error();
+    return {*result.key, result.trusted_comment};
+}
+
+nb::bytes sign_file(const LoadedSecretKey& key, nb::handle message, const Name& format,
+                    const Name& name_space, const Name& trusted_comment, bool embedded, nb::handle context,
+                    const Name& variant) {
+    Arguments arguments;
+    const ByteView bytes = arguments.bytes(message, "the message");
+    const FileSigner signer(key, {.format = signature_format_of(format),
+                                  .domain = asked_domain(arguments, context, variant),
+                                  .name_space = name_space,
+                                  .trusted_comment = trusted_comment,
+                                  .embedded = embedded});
+    return to_python(without_gil([&] { return signer.sign(bytes); }));
+}
+
+Verified verify_file(nb::handle keys, nb::handle signature, nb::handle message, const std::string& policy,
+                     const Name& format, const Name& name_space, bool legacy, nb::handle at,
+                     nb::handle context, const Name& variant) {
+    Arguments arguments;
+    const ByteView saved = arguments.text(signature, "the signature's text");
+    const ByteView bytes = arguments.bytes(message, "the message");
+    const SignatureChecker checker(keyring_of(keys), {.format = signature_format_of(format),
+                                                      .domain = asked_domain(arguments, context, variant),
+                                                      .name_space = name_space,
+                                                      .refuse_legacy = !legacy,
+                                                      .policy = parse_policy(policy),
+                                                      .at = time_of(at)});
+    return verified(without_gil([&] { return checker.check(saved, bytes); }));
+}
+
+nb::bytes open_embedded(nb::handle keys, nb::handle signature, const std::string& policy) {
+    Arguments arguments;
+    const ByteView saved = arguments.text(signature, "the signature's text");
+    const SignatureChecker checker(keyring_of(keys), {.policy = parse_policy(policy)});
+    Bytes message;
+    const auto keep = [&](ByteView piece) { message.insert(message.end(), piece.begin(), piece.end()); };
+    verified(without_gil([&] { return checker.open_embedded(saved, keep); }));
+    return to_python(message);
+}
+
+}  // namespace
+
+void add_signature_files(nb::module_& module) {
+    nb::class_<Keyring>(module, "Keyring", "Public keys, with their names, namespaces and dates.",
+                        nb::is_final())
+        .def_static("load", load_keyring, "text"_a, nb::kw_only(), "signer"_a = nb::none(),
+                    "Reads allowed signers, authorized_keys, a JWK Set, PEM keys in a row, or any one key.")
+        .def("bare_keys", bare_keys, "at"_a = nb::none(),
+             "Those that may make bare signatures now, or at that time.")
+        .def("__len__", [](const Keyring& keyring) { return keyring.keys().size(); });
+    nb::class_<Verified>(module, "Verified", "A valid signature file.", nb::is_final())
+        .def_prop_ro("key", [](const Verified& result) { return loaded(result.key); })
+        .def_prop_ro(
+            "signer", [](const Verified& result) { return to_python(result.key.signer()); },
+            "The key's principals, else its kid or comment.")
+        .def_prop_ro("trusted_comment", [](const Verified& result) -> nb::object {
+            if (!result.trusted_comment) return nb::none();
+            return to_python(*result.trusted_comment);
+        });
+
+    module.def("sign_file", sign_file, "secret_key"_a, "message"_a, nb::kw_only(), "format"_a = nb::none(),
+               "namespace"_a = nb::none(), "trusted_comment"_a = nb::none(), "embedded"_a = false,
+               "context"_a = nb::none(), "variant"_a = nb::none(),
+               "The contents of a signature file, in the key's own protocol unless a format is named.");
+    module.def(
+        "verify_file", verify_file, "public_keys"_a, "signature"_a, "message"_a, "policy"_a = "default",
+        nb::kw_only(), "format"_a = nb::none(), "namespace"_a = nb::none(), "legacy"_a = true,
+        "at"_a = nb::none(), "context"_a = nb::none(), "variant"_a = nb::none(),
+        "Verifies the contents of a signature file under any of the keys, or raises InvalidSignature.");
+    module.def("open_embedded", open_embedded, "public_keys"_a, "signature"_a, "policy"_a = "default",
+               "The message that a signify signature holds, or raises InvalidSignature.");
+}
+
+}  // namespace edhs::python

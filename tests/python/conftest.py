@@ -1,0 +1,8 @@
+"""Tests of the installed Python package. tests/package/test_python.py runs them in fresh environments."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from cli.conftest import sh, vectors  # noqa: E402, F401
