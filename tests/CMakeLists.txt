@@ -36,8 +36,11 @@ add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 add_subdirectory(backend)
 if(EDHS_INSTALL)
-  add_test(NAME package COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/package)
-  set_tests_properties(package PROPERTIES LABELS package COST 100 ENVIRONMENT EDHS_BUILD=${PROJECT_BINARY_DIR})
+  foreach(name package python)
+    add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/package/test_${name}.py)
+    set_tests_properties(${name} PROPERTIES LABELS package COST 100 TIMEOUT 7200
+                                            ENVIRONMENT EDHS_BUILD=${PROJECT_BINARY_DIR})
+  endforeach()
 endif()
 
 add_subdirectory(capi)

@@ -1,42 +1,43 @@
-"""What users get outside the checkout: the installed files, the packages, and a clone.
-
-$EDHS_BUILD names a finished Release build. EDHS_SLOW_TESTS=1 adds the tests that fetch sources or compile
-the tool again. Those with a clone see what is committed, not the working tree.
-"""
+"""The installed tool and library, the .deb and the tarball, and builds from a clone."""
 
 import ctypes
-import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import BUILD, ROOT, needs_debian, needs_git, run, slow
 
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("EDHS_BUILD", ROOT / "build")).resolve()
-EXAMPLES = dict(re.findall(r"^```(\w+)\n(.*?)^```$", (ROOT / "docs/library.md").read_text(), re.S | re.M))
+PAGE = (ROOT / "docs/library.md").read_text()
+EXAMPLES = dict(re.findall(r"^```(\w+)\n(.*?)^```$", PAGE, re.S | re.M))
 TOUR = """
-    edhs keygen -o alice && echo text > file && edhs sign -k alice.key file && edhs verify -p alice.pub file
-    edhs truncate file.sig --bits 32 > short && edhs untruncate -p alice.pub -s short file | cmp - file.sig
-    edhs pack -k alice.key file --qr code.png && test -s code.png
-    edhs keygen -o bob --scheme p256 && edhs sign -k bob.key < file > bob.sig
+    edhs keygen -o alice --force
+    echo text > file
+    edhs sign -k alice.key file
+    edhs verify -p alice.pub file
+    edhs truncate file.sig --bits 32 > short
+    edhs untruncate -p alice.pub -s short file | cmp - file.sig
+    edhs pack -k alice.key file --qr code.png
+    test -s code.png
+    edhs keygen -o bob --scheme p256
+    edhs sign -k bob.key < file > bob.sig
     edhs verify -p bob.pub -s bob.sig file
 """
-
-slow = pytest.mark.skipif(not os.environ.get("EDHS_SLOW_TESTS"), reason="set EDHS_SLOW_TESTS=1 to run it")
-needs_git = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
-needs_debian = pytest.mark.skipif(not Path("/etc/debian_version").exists(), reason="this is not Debian")
-
-
-def run(script, shell=("bash", "-e", "-o", "pipefail")):
-    result = subprocess.run([*shell, "-c", script], capture_output=True, text=True, timeout=1800)
-    assert result.returncode == 0, f"$ {script}\n{result.stdout}{result.stderr}"
-    return result.stdout
+CORE_EXAMPLE = """
+    #include <edhs/batch.hpp>
+    #include <edhs/payload.hpp>
+    int main() {
+        const std::uint8_t identity[64] = {1};
+        const edhs::PublicKey key(edhs::Scheme::ed25519, {identity, 32});
+        const std::vector<edhs::BatchEntry> entries(100, {key, identity, {}});
+        return edhs::verify_batch(entries, {edhs::Policy::zip215}).back() != edhs::Verdict::valid ||
+               edhs::unpack(key, identity).verdict != edhs::Verdict::key_small_order;
+    }
+"""
 
 
 @pytest.fixture(autouse=True)
-def outside(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def examples(outside):
+    run(f"'{BUILD}/edhs' keygen -o alice")
     Path("example.cpp").write_text(EXAMPLES["cpp"])
     Path("example.c").write_text(EXAMPLES["c"])
 
@@ -49,14 +50,18 @@ def prefix(tmp_path_factory):
     return folder / "moved"
 
 
-def build_consumer(finding, options=""):
-    """Builds and runs the examples of docs/library.md, with `finding` in place of find_package."""
+def configure_consumer(finding, options):
+    """A project of the examples of docs/library.md, with `finding` in place of find_package."""
     Path("CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.22)\nproject(consumer C CXX)\n"
         + re.sub(r"find_package.*", finding, EXAMPLES["cmake"])
         + "add_executable(example_c example.c)\ntarget_link_libraries(example_c PRIVATE edhs::c)\n"
     )
-    run(f"cmake -B build -G Ninja {options} && cmake --build build")
+    run(f"cmake -B build -G Ninja {options}")
+
+
+def build_consumer():
+    run("cmake --build build")
     assert run("build/example && build/example_c") == "valid\ninvalid\nvalid\n"
 
 
@@ -65,7 +70,36 @@ def test_the_installed_tool_works(prefix):
 
 
 def test_find_package(prefix):
-    build_consumer(r"\g<0>", f"-DCMAKE_PREFIX_PATH={prefix}")
+    configure_consumer(r"\g<0>", f"-DCMAKE_PREFIX_PATH={prefix}")
+    build_consumer()
+
+
+def test_the_core_needs_no_other_library(prefix):
+    Path("core.cpp").write_text(CORE_EXAMPLE)
+    Path("CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(consumer CXX)\n"
+        "find_package(edhs REQUIRED COMPONENTS core)\n"
+        "add_executable(core core.cpp)\ntarget_link_libraries(core PRIVATE edhs::core)\n"
+    )
+    (pc,) = prefix.rglob("edhs-core.pc")
+    run(f"""export PKG_CONFIG_LIBDIR={pc.parent}
+        cmake -B build -G Ninja -DCMAKE_PREFIX_PATH={prefix}; cmake --build build; build/core
+        c++ -std=c++20 core.cpp $(pkg-config --cflags --libs edhs-core) && ./a.out""")
+    needed = set(re.findall(r"NEEDED.*\[([^.]+)", run("readelf --dynamic build/core a.out")))
+    assert needed <= {"libc", "libm", "libgcc_s", "libstdc++", "ld-linux-x86-64", "ld-linux-aarch64"}
+
+
+def test_the_page_names_every_header_and_function(prefix):
+    headers = [path.name for path in prefix.glob("include/edhs/*")]
+    assert [header for header in headers if f"{header}`" not in PAGE] == []
+    functions = re.findall(r"edhs_(\w+)\(", (prefix / "include/edhs/edhs.h").read_text())
+    assert [name for name in functions if f"`{name}`" not in PAGE and not name.endswith("_free")] == []
+
+
+@slow
+def test_each_header_stands_alone(prefix):
+    for header in prefix.glob("include/edhs/*"):
+        run(f"echo '#include <{header}>' | c++ -std=c++20 -fsyntax-only -I {prefix}/include -xc++ -")
 
 
 def test_pkg_config(prefix):
@@ -146,15 +180,27 @@ def test_the_deb():
         assert Path("root/usr/share", path).is_file()
 
 
-@needs_git
-def test_fetch_content_from_a_git_url():
+def configure_subproject():
     commit = run(f"git -C '{ROOT}' rev-parse HEAD").strip()
-    build_consumer(
+    configure_consumer(
         "include(FetchContent)\n"
         f'FetchContent_Declare(edhs GIT_REPOSITORY "{ROOT.as_uri()}" GIT_TAG {commit})\n'
         "FetchContent_MakeAvailable(edhs)",
         "-DCMAKE_UNITY_BUILD=ON",
     )
+
+
+@needs_git
+def test_a_subproject_gives_its_targets_and_headers():
+    configure_subproject()
+    run("ninja -C build CMakeFiles/example.dir/Unity/unity_0_cxx.cxx.o")
+
+
+@slow
+@needs_git
+def test_a_subproject_builds():
+    configure_subproject()
+    build_consumer()
 
 
 @slow
