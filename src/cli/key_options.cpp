@@ -6,8 +6,8 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "edhs/files.hpp"
+#include "edhs/protocol.hpp"
 #include "edhs/text.hpp"
-#include "format/protocol.hpp"
 
 namespace edhs::cli {
 namespace {

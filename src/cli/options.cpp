@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "cli/console.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/files.hpp"
+#include "edhs/protocol.hpp"
 #include "edhs/text.hpp"
 #include "edhs/threads.hpp"
 
@@ -55,10 +57,7 @@ void PolicyOption::describe(Usage& usage) {
 Policy PolicyOption::policy() const { return name_ ? parse_policy(*name_) : Policy::standard; }
 
 Policy PolicyOption::policy(Scheme scheme) const {
-    if (scheme != Scheme::ed25519 && policy() != Policy::standard) {
-        throw Error(ErrorKind::bad_argument,
-                    "--policy is for Ed25519, and this key is " + std::string(name(scheme)), "leave it out");
-    }
+    naming("--policy", [&] { check_options(scheme, {.policy = policy()}); });
     return policy();
 }
 

@@ -66,6 +66,7 @@ bool looks_like_openssh_line(std::string_view text);
 KeyFile read_openssh_line(std::string_view text, const KeyRequest& request);
 
 // minisign_key.cpp: minisign and signify, whose public keys differ in their comments alone.
+inline constexpr std::string_view kUntrustedComment = "untrusted comment:";
 template <class Buffer>
 KeyFile read_commented_key(std::string_view text, const KeyRequest& request);
 KeyFile read_minisign_bytes(ByteView bytes, const KeyRequest& request);

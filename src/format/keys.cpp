@@ -2,9 +2,9 @@
 #include "edhs/keys.hpp"
 
 #include "edhs/explain.hpp"
+#include "edhs/protocol.hpp"
 #include "format/armor.hpp"
 #include "format/key_formats.hpp"
-#include "format/protocol.hpp"
 
 namespace edhs {
 namespace {

@@ -13,7 +13,6 @@
 #include "format/encoding.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
-#include "format/protocol.hpp"
 #include "hash/sha2.hpp"
 #include "system/secret_hash.hpp"
 

@@ -56,12 +56,6 @@ Buffer joined(std::initializer_list<ByteView> pieces) {
     return out;
 }
 
-/// `bytes` without a byte order mark, and as UTF-8 if they are UTF-16. `Buffer` is `Bytes` or `Secret`.
-template <class Buffer>
-Buffer as_utf8(ByteView bytes) {
-    return decode_text<Buffer>(bytes);
-}
-
 /// Whether `text` is all printable ASCII and white space, as good as never true of a raw key or signature.
 bool is_plain_text(std::string_view text);
 

@@ -5,7 +5,6 @@
 #include "edhs/explain.hpp"
 #include "format/encoding.hpp"
 #include "format/fields.hpp"
-#include "format/protocol.hpp"
 
 namespace edhs {
 namespace {
@@ -107,17 +106,6 @@ Bytes read_signature(ByteView text, Scheme scheme, const SignatureReadOptions& o
 }
 
 }  // namespace
-
-std::optional<SignatureFormat> wrapped_signature_format(std::string_view text) {
-    if (!trimmed_start(text).starts_with(kUntrustedComment)) {
-        if (text.find("-----BEGIN SSH SIGNATURE") == std::string_view::npos) return std::nullopt;
-        return SignatureFormat::sshsig;
-    }
-    take_line(text);
-    const bool prehashed = take_line(text).starts_with("RU");  // The base64 of "ED".
-    return prehashed || has_marker(text, "trusted comment:") ? SignatureFormat::minisign
-                                                             : SignatureFormat::signify;
-}
 
 Scheme signature_scheme(ByteView text, std::optional<SignatureEncoding> encoding) {
     if (encoding == SignatureEncoding::der) return Scheme::p256;

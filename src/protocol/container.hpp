@@ -2,8 +2,8 @@
 // container.cpp, and a name in `SignatureFormat`.
 #pragma once
 
+#include "edhs/protocol.hpp"
 #include "edhs/signature_file.hpp"
-#include "format/protocol.hpp"
 
 namespace edhs {
 
@@ -56,12 +56,6 @@ struct Container {
     void (*check)(Scheme scheme, const SigningOptions& options);
     Bytes (*seal)(const KeyFile& key, Message message, std::string_view path, const SigningOptions& options);
 };
-
-/// The reader of bare signatures knows these marks too, so that it can name what it refuses.
-template <SignatureFormat Format>
-bool declares(std::string_view text) {
-    return wrapped_signature_format(text) == Format;
-}
 
 template <class Parsed>
 std::unique_ptr<Envelope> parse_as(std::string_view text, const CheckOptions& options) {

@@ -5,7 +5,6 @@
 #include "format/armor.hpp"
 #include "format/key_formats.hpp"
 #include "format/openssh_line.hpp"
-#include "format/protocol.hpp"
 #include "protocol/lines.hpp"
 
 namespace edhs {

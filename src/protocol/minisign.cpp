@@ -1,14 +1,16 @@
 // minisign's signatures, and signify's, which are their first two lines:
 //
 //     untrusted comment: TEXT
-//     base64 of "ED" or "Ed", id(8), signature(64)      "ED" signs the message's BLAKE2b-512; signify has
-//     "Ed" trusted comment: TEXT base64 of a signature over the first signature and that text
+//     base64 of "ED" or "Ed", id(8), signature(64)
+//     trusted comment: TEXT
+//     base64 of a signature over the first signature and that text
+//
+// "ED" signs the message's BLAKE2b-512. signify has only "Ed".
 #include <sodium.h>
 
 #include "edhs/codec.hpp"
 #include "format/encoding.hpp"
 #include "format/key_formats.hpp"
-#include "format/protocol.hpp"
 #include "protocol/container.hpp"
 #include "protocol/saved_signature.hpp"
 #include "system/sodium.hpp"
@@ -187,12 +189,23 @@ Bytes seal_signify(const KeyFile& key, Message message, std::string_view, const 
     return {text.begin(), text.end()};
 }
 
+bool has_comment_line(std::string_view text) { return trimmed_start(text).starts_with(kUntrustedComment); }
+
+bool is_minisign(std::string_view text) {
+    if (!has_comment_line(text)) return false;
+    take_line(text);
+    const bool prehashed = take_line(text).starts_with("RU");  // The base64 of "ED".
+    return prehashed || has_marker(text, "trusted comment:");
+}
+
+bool is_signify(std::string_view text) { return has_comment_line(text) && !is_minisign(text); }
+
 }  // namespace
 
 extern const Container kMinisignContainer{.format = SignatureFormat::minisign,
                                           .schemes = kMinisignSchemes,
                                           .features = kMinisignFeatures,
-                                          .recognises = declares<SignatureFormat::minisign>,
+                                          .recognises = is_minisign,
                                           .parse = parse_as<MinisignEnvelope>,
                                           .check = check_minisign,
                                           .seal = seal_minisign};
@@ -200,7 +213,7 @@ extern const Container kMinisignContainer{.format = SignatureFormat::minisign,
 extern const Container kSignifyContainer{.format = SignatureFormat::signify,
                                          .schemes = kMinisignSchemes,
                                          .features = kSignifyFeatures,
-                                         .recognises = declares<SignatureFormat::signify>,
+                                         .recognises = is_signify,
                                          .parse = parse_as<SignifyEnvelope>,
                                          .check = [](Scheme, const SigningOptions&) {},
                                          .seal = seal_signify};

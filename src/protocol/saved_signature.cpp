@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "format/encoding.hpp"
-#include "format/protocol.hpp"
+#include "format/key_formats.hpp"
 
 namespace edhs {
 namespace {

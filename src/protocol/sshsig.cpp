@@ -160,13 +160,19 @@ Bytes seal_sshsig(const KeyFile& key, Message message, std::string_view, const S
     return armor<Bytes>(kSshsigLabel, bytes, 70);
 }
 
+/// One that follows signify's comment line is only an embedded message.
+bool is_sshsig(std::string_view text) {
+    return has_marker(text, std::string(kArmorBegin).append(kSshsigLabel)) &&
+           !trimmed_start(text).starts_with(kUntrustedComment);
+}
+
 }  // namespace
 
 extern const Container kSshsigContainer{
     .format = SignatureFormat::sshsig,
     .schemes = kSshsigSchemes,
     .features = kSshsigFeatures,
-    .recognises = declares<SignatureFormat::sshsig>,
+    .recognises = is_sshsig,
     .parse = parse_as<SshsigEnvelope>,
     .check = [](Scheme, const SigningOptions& options) { namespace_or_default(options.name_space); },
     .seal = seal_sshsig};

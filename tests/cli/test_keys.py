@@ -55,7 +55,7 @@ def convert(sh, key_format, flags=""):
 @pytest.mark.parametrize("scheme", ["ed25519", "ed448", "p256"])
 def test_every_format_round_trips(sh, scheme):
     sh(f"edhs keygen -o k --scheme {scheme}; echo hello > m")
-    for name in {"ed25519": FORMATS, "ed448": GENERAL, "p256": GENERAL}[scheme]:
+    for name in {"ed25519": FORMATS, "ed448": GENERAL, "p256": [*GENERAL, "openssh"]}[scheme]:
         told = f"--key-format {name} --scheme {scheme}"
         back = f"edhs key convert - {told} --format pem --key-type"
         sh(f"edhs key convert k.key --format {name} | {back} secret | cmp - k.key")
@@ -169,7 +169,7 @@ def test_keys_of_other_kinds_are_named(sh):
     for text, what in [
         (b"== ed25519v1-secret: type0 ==\0\0\0" + SEED + PUBLIC, "Tor expanded key"),
         (b"ED25519-V3:" + base64.b64encode(SEED + PUBLIC), "Tor expanded key"),
-        (b"sk-ssh-ed25519@openssh.com AAAAGnNr me", "hardware-backed"),
+        (b"sk-ssh-ed25519@openssh.com " + base64.b64encode(b"\0\0\0\x1ask-ssh-ed25519@openssh.com"), "hardware-backed"),
         (jwk(crv="X25519"), "X25519"),
         (b'{"kty":"RSA"}', "RSA"),
     ]:

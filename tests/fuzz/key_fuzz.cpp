@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "format/protocol.hpp"
+#include "edhs/keys.hpp"
 
 using namespace edhs;
 
