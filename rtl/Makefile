@@ -1,9 +1,10 @@
 # The accelerator's build. README.md describes the targets.
 
 BUILD := build
-CONFIGS := fast small
-FAST_fast := 1
-FAST_small := 0
+CONFIGS := small medium fast
+CONFIG_small := 0
+CONFIG_fast := 1
+CONFIG_medium := 2
 # Public test vectors, which the core's bench uses if they are there.
 VECTORS ?= ../../shared/vectors
 
@@ -44,8 +45,8 @@ $(RUNTIME):
 		$(VERILATOR_INCLUDES)
 
 lint: $(CORE_DEPS)
-	for fast in 0 1; do \
-		verilator --lint-only $(VERILATOR_FLAGS) --top-module edhs_core "-GFast=1'b$$fast" $(CORE_SOURCES) || exit; \
+	for config in 0 1 2; do \
+		verilator --lint-only $(VERILATOR_FLAGS) --top-module edhs_core -GConfig=$$config $(CORE_SOURCES) || exit; \
 	done
 
 # The benches need only the models' headers for this.
@@ -54,7 +55,7 @@ tidy: $(CORE_DEPS)
 		verilator --cc -Wno-lint --flatten --Mdir $(BUILD)/tidy --top-module $$top bench/core.vlt $(CORE_SOURCES) \
 			bench/units.sv $(AXI_SOURCES) $(BOARD_VERILOG) $(BOARD_SOURCES) || exit; \
 	done
-	clang-tidy --quiet $(wildcard bench/*.cpp board/*.cpp bus/*.cpp) -- -std=c++20 -DFAST=1 \
+	clang-tidy --quiet $(wildcard bench/*.cpp board/*.cpp bus/*.cpp) -- -std=c++20 -DCONFIG=1 \
 		-DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -isystem $(BUILD)/tidy $(VERILATOR_INCLUDES)
 
 $(BUILD)/units/bench: $(CORE_DEPS) $(RUNTIME) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
@@ -66,8 +67,8 @@ $(BUILD)/units/bench: $(CORE_DEPS) $(RUNTIME) bench/units.sv bench/units.cpp $(B
 # Flattened, so that the bench finds every signal of the core in one block of memory.
 $(BUILD)/core-%/bench: $(CORE_DEPS) $(RUNTIME) bench/core.vlt bench/core.cpp $(BENCH_HEADERS)
 	mkdir -p $(@D)
-	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_core "-GFast=1'b$(FAST_$*)" --flatten \
-		-CFLAGS -DFAST=$(FAST_$*) -LDFLAGS -lsodium bench/core.vlt $(CORE_SOURCES) $(abspath bench/core.cpp) >$(@D)/log
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_core -GConfig=$(CONFIG_$*) --flatten \
+		-CFLAGS -DCONFIG=$(CONFIG_$*) -LDFLAGS -lsodium bench/core.vlt $(CORE_SOURCES) $(abspath bench/core.cpp) >$(@D)/log
 	touch $@
 
 CORE_BENCHES := $(CONFIGS:%=$(BUILD)/core-%/bench)

@@ -9,7 +9,6 @@ BOARD_SOURCES := $(addprefix board/,link_pkg.sv uart_rx.sv uart_tx.sv byte_buffe
 	link.sv serial_device.sv ulx3s_top.sv)
 BOARD_VERILOG := board/ecp5_pll.v
 BOARD_TOP := ulx3s_top
-BOARD_LPF := board/ulx3s.lpf
 
 SIM_CLOCKS_PER_BIT := 4
 BOARD_SIMS := $(CONFIGS:%=board-sim-%)
@@ -26,7 +25,7 @@ $(BOARD_SIMS): board-sim-%: $(BUILD)/board-%/board-sim
 
 $(BUILD)/board-%/board-sim: $(CORE_DEPS) $(RUNTIME) $(BOARD_VERILOG) $(BOARD_SOURCES) board/board_sim.cpp
 	mkdir -p $(@D)
-	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module $(BOARD_TOP) "-GFast=1'b$(FAST_$*)" \
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module $(BOARD_TOP) -GConfig=$(CONFIG_$*) \
 		-GClocksPerBit=$(SIM_CLOCKS_PER_BIT) -CFLAGS -DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -LDFLAGS -lutil \
 		$(CORE_SOURCES) $(BOARD_VERILOG) $(BOARD_SOURCES) $(abspath board/board_sim.cpp) >$(@D)/log
 	touch $@

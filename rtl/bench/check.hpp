@@ -1,6 +1,7 @@
 // What the benches share: checks, and seeded random inputs.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -13,6 +14,9 @@
 namespace bench {
 
 using Bytes = std::vector<uint8_t>;
+
+// By the parameter `Config`.
+constexpr std::array kConfigurations{"small", "fast", "medium"};
 
 [[noreturn]] inline void fail(const char* file, int line, const char* what) {
     std::fprintf(stderr, "%s:%d: failed: %s\n", file, line, what);

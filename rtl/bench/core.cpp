@@ -12,10 +12,10 @@ namespace {
 
 using namespace bench;
 
-constexpr bool kFast = FAST;
 // Cycles for a 32-byte message, a little above what the microcode takes.
-constexpr uint32_t kSignBudget = kFast ? 2'700 : 12'000;
-constexpr uint32_t kVerifyBudget = kFast ? 5'000 : 34'000;
+constexpr uint32_t kSignBudget = std::array{12'000, 2'700, 4'300}[CONFIG];
+constexpr uint32_t kVerifyBudget = std::array{34'000, 5'000, 8'000}[CONFIG];
+constexpr bool kSmall = CONFIG == 0;
 
 Bytes from_hex(const std::string& hex) {
     Bytes bytes(hex.size() / 2 + 1);
@@ -221,7 +221,7 @@ void survives_cancellation(Device& device) {
 void forgets_the_key(Device& device) {
     const auto snapshot = [&] { return std::vector<uint64_t>(device.state().begin(), device.state().end()); };
     const Bytes message = random_bytes(32);
-    for (const long limit : {-1L, 100L, kFast ? 1200L : 7000L}) {
+    for (const long limit : {-1L, 100L, kSmall ? 7000L : 1200L}) {
         std::array<std::vector<uint64_t>, 2> before, after;
         device.protect = limit > 100;
         for (size_t i = 0; i < 2; ++i) {
@@ -307,7 +307,7 @@ int main(int argc, char** argv) {
         return 2;
     }
     CHECK(sodium_init() >= 0);
-    std::printf("== core, %s\n", kFast ? "fast" : "small");
+    std::printf("== core, %s\n", kConfigurations[CONFIG]);
     Device device;
     if (mode == "leakage") {
         RUN(leaks_only_when_unprotected, device, 500, 5.5);
@@ -328,8 +328,8 @@ int main(int argc, char** argv) {
     RUN(survives_cancellation, device);
     RUN(forgets_the_key, device);
     // Few traces give t heavy tails, hence the high mark. `make leakage` takes enough to mean something.
-    if (kFast) RUN(leaks_only_when_unprotected, device, 16, 7.0);
-    RUN(agrees_with_vectors, device, vectors + "/policies.jsonl", full ? 1 : kFast ? 7 : 29);
+    if (!kSmall) RUN(leaks_only_when_unprotected, device, 16, 7.0);
+    RUN(agrees_with_vectors, device, vectors + "/policies.jsonl", full ? 1 : kSmall ? 29 : 13);
     RUN(agrees_with_vectors, device, vectors + "/cancelling.jsonl", full ? 1 : 19);
     RUN(agrees_with_vectors, device, vectors + "/sign-input.jsonl", full ? 1 : 101);
 }

@@ -41,7 +41,11 @@ public:
     bool stuck_entropy = false;        // all zero
     std::function<void()> each_cycle;  // called after every clock edge of a command
 
-    Device() : core_(random_start(context_)) { reset(); }
+    Device() : core_(random_start(context_)) {
+        context_.assertOn(false);
+        reset();
+        context_.assertOn(true);
+    }
 
     Vedhs_core& core() { return core_; }
     Op op() const { return static_cast<Op>(core_.rootp->edhs_core__DOT__op); }

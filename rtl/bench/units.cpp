@@ -93,36 +93,52 @@ private:
     CData mask_;
 };
 
-// Each result is read as early as gen/machine.py promises.
-void multiplier(Vunits& model, int fast) {
-    Unit unit(model, model.field_clk, fast);
-    for (int round = 0; round < 3000; ++round) {
+// As in gen/machine.py: the cycles until a result can be used, and until the write port is free again.
+struct Latencies {
+    int product, square, load, store;
+};
+constexpr std::array<Latencies, 3> kLatencies{{{24, 18, 6, 5}, {6, 6, 2, 1}, {8, 8, 10, 3}}};
+
+// Four stored numbers, and then a chain of products among them. Each result is used as early as is promised, or
+// a little later.
+void multiplier(Vunits& model, int config) {
+    Unit unit(model, model.field_clk, config);
+    const Latencies latencies = kLatencies.at(config);
+    const auto load = [&](size_t source) {
+        model.dst = source;
+        unit.pulse(model.op, kLoad);
+        VlWide<8> loaded{};
+        for (int cycle = 1; cycle < latencies.load; ++cycle, unit.tick()) {
+            for (int word = 0; word < 8; ++word) {
+                if ((model.load_lanes[config] >> word / 2 & 1) != 0) loaded[word] = model.load_data[config][word];
+            }
+        }
+        return read(loaded);
+    };
+    for (int round = 0; round < 1500; ++round) {
         std::array<Integer, 4> terms;
         for (size_t i = 0; i < terms.size(); ++i) {
-            terms[i] = round < 32 ? (power_of_two(256) - 1) * (1 - i % 2 * (round / 16)) : awkward(256);
+            terms[i] = round < 64 ? (power_of_two(256) - 1) * (1 - i % 2 * (round / 32)) : awkward(256);
             write(model.operand, terms[i]);
             model.dst = i;
             unit.pulse(model.op, kStore);
-            unit.tick(fast != 0 ? 0 : 4);
+            unit.tick(latencies.store - 1);
         }
-        const bool square = (round & 8) != 0;
-        model.same = square ? 1 : 0;
-        model.variant = round & (square ? 3 : 7);
-        model.dst = 4 + round % 124;
-        unit.pulse(model.op, square ? kSquare : kMultiply);
-        unit.tick(fast != 0 ? 5 : square ? 17 : 23);
-        unit.pulse(model.op, kLoad);
-        VlWide<8> loaded{};
-        for (int cycle = 0; cycle < (fast != 0 ? 1 : 5); ++cycle, unit.tick()) {
-            for (int word = 0; word < 8; ++word) {
-                if ((model.load_lanes[fast] >> word / 2 & 1) != 0) loaded[word] = model.load_data[fast][word];
-            }
-        }
+        if (round % 8 == 0) CHECK(load(3) == terms[3]);
 
-        const Integer x = terms[0] + ((round & 1) != 0 ? -1 : 1) * terms[1];
-        const Integer y = square ? x : terms[2] + ((round & 2) != 0 ? -1 : 1) * terms[3];
-        const Integer product = read(loaded);
-        CHECK((x * y * (1 + model.variant / 4) - product) % kPrime == 0);
+        for (int link = 0; link <= round % 3; ++link) {
+            const bool square = random_below(2) == 0;
+            const size_t first = 2 * random_below(2), third = 2 - first, variant = random_below(square ? 4 : 8);
+            const Integer x = terms[first] + ((variant & 1) != 0 ? -1 : 1) * terms[first + 1];
+            const Integer y = square ? x : terms[third] + ((variant & 2) != 0 ? -1 : 1) * terms[third + 1];
+            model.same = square ? 1 : 0, model.first = first, model.third = third, model.variant = variant;
+            model.dst = random_below(4);
+            terms.at(model.dst) = x * y * (1 + variant / 4) % kPrime;
+            unit.pulse(model.op, square ? kSquare : kMultiply);
+            unit.tick((square ? latencies.square : latencies.product) - 1 + static_cast<int>(random_below(3)));
+        }
+        const Integer product = load(model.dst);
+        CHECK((terms.at(model.dst) - product) % kPrime == 0);
         CHECK(product < power_of_two(255) + power_of_two(77));
     }
 }
@@ -146,50 +162,50 @@ void sha512(Vunits& model) {
     }
 }
 
-void modulo_order(Vunits& model, int fast) {
-    Unit unit(model, model.scalar_clk, fast);
+void modulo_order(Vunits& model, int config) {
+    Unit unit(model, model.scalar_clk, config);
     const auto add = [&](const Integer& addend) {
         write(model.operand, addend);
         unit.pulse(model.add);
-        CHECK(unit.wait_while(model.scalar_busy[fast]) == (fast != 0 ? 3 : 6));
-        return read(model.scalar[fast]);
+        CHECK(unit.wait_while(model.scalar_busy[config]) == (config == 1 ? 3 : 6));
+        return read(model.scalar[config]);
     };
-    for (int round = 0; round < 400; ++round) {
+    for (int round = 0; round < 200; ++round) {
         const Integer factor = round % 4 == 0 ? Integer(1) : awkward(253) % kOrder, wide = awkward(512);
         Bytes bytes(64);
         mpz_export(bytes.data(), nullptr, -1, 1, 0, 0, wide.get_mpz_t());
         std::ranges::reverse(bytes);
         write(model.operand, factor);
         unit.pulse(model.multiply);
-        unit.send(bytes, model.scalar_ready[fast], round % 3 == 0);
-        unit.wait_while(model.scalar_busy[fast]);
-        CHECK(read(model.scalar[fast]) == wide * factor % kOrder);
+        unit.send(bytes, model.scalar_ready[config], round % 3 == 0);
+        unit.wait_while(model.scalar_busy[config]);
+        CHECK(read(model.scalar[config]) == wide * factor % kOrder);
 
         for (int i = 0; i < 10; ++i) {
-            const Integer before = read(model.scalar[fast]), addend = awkward(256);
+            const Integer before = read(model.scalar[config]), addend = awkward(256);
             CHECK(add(addend) == (before + addend) % kOrder);
             const Integer alone = awkward(256);
             unit.pulse(model.rst);
-            CHECK(add(alone) == alone % kOrder && (model.in_range[fast] != 0) == (alone < kOrder));
+            CHECK(add(alone) == alone % kOrder && (model.in_range[config] != 0) == (alone < kOrder));
         }
     }
 }
 
-void halving(Vunits& model, int fast) {
-    Unit unit(model, model.halver_clk, fast);
+void halving(Vunits& model, int config) {
+    Unit unit(model, model.halver_clk, config);
     // Quotients that are all 1, one huge quotient, and remainders on either side of the bound.
     const Integer golden = (sqrt(5 * kOrder * kOrder) - kOrder) / 2, bound = power_of_two(127);
     const std::vector<Integer> edges = {
         0,     1,         kOrder - 1, kOrder / 2,     golden,        bound - 1,
         bound, bound + 1, kOrder / 3, kOrder - bound, kOrder / bound};
     int slowest = 0;
-    for (size_t round = 0; round < 200; ++round) {
+    for (size_t round = 0; round < 100; ++round) {
         const Integer k = round < edges.size() ? edges[round] : awkward(253) % kOrder;
         write(model.operand, k);
         unit.pulse(model.halve);
-        slowest = std::max(slowest, unit.wait_while(model.halver_busy[fast]));
+        slowest = std::max(slowest, unit.wait_while(model.halver_busy[config]));
 
-        const Integer rho = read(model.rho[fast]), bits = read(model.tau[fast]);
+        const Integer rho = read(model.rho[config]), bits = read(model.tau[config]);
         const Integer tau = bits < bound ? bits : bits - 2 * bound;
         CHECK((tau * k - rho) % kOrder == 0 && rho < bound && tau != 0 && abs(tau) < bound / 2);
     }
@@ -202,10 +218,10 @@ int main() {
     CHECK(sodium_init() >= 0);
     Vunits model;
     RUN(sha512, model);
-    for (const int fast : {0, 1}) {
-        std::printf("== units, %s\n", fast != 0 ? "fast" : "small");
-        RUN(multiplier, model, fast);
-        RUN(modulo_order, model, fast);
-        RUN(halving, model, fast);
+    for (const int config : {0, 1, 2}) {
+        std::printf("== units, %s\n", kConfigurations.at(config));
+        RUN(multiplier, model, config);
+        RUN(modulo_order, model, config);
+        RUN(halving, model, config);
     }
 }

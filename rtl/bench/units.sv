@@ -1,5 +1,5 @@
-// The core's units side by side, so that one model serves all their benches. Index 0 of each array is the unit as
-// `small` has it, and index 1 as `fast` has it. Each kind of unit has its own clock, and rests while others run.
+// The core's units side by side, so that one model serves all their benches. Each array is indexed by the
+// parameter `Config`. Each kind of unit has its own clock, and rests while others run.
 module units
     import edhs_isa_pkg::*;
 (
@@ -9,13 +9,15 @@ module units
     input logic [7:0]   in_data,
     input logic         in_last,
 
-    input  logic [1:0]   field_clk,
+    input  logic [2:0]   field_clk,
     input  opcode_e      op,
     input  register_t    dst,
     input  logic [2:0]   variant,  // twice, and the two signs, of (r0 ± r1) * (r2 ± r3)
+    input  register_t    first,    // in place of r0
+    input  register_t    third,    // in place of r2
     input  logic         same,     // both factors are the first
-    output logic [3:0]   load_lanes[2],
-    output logic [255:0] load_data[2],
+    output logic [3:0]   load_lanes[3],
+    output logic [255:0] load_data[3],
 
     input  logic       hash_clk,
     input  logic       finish,
@@ -24,28 +26,28 @@ module units
     output logic       hash_busy,
     output logic [7:0] digest_byte,
 
-    input  logic [1:0]   scalar_clk,
+    input  logic [2:0]   scalar_clk,
     input  logic         add,
     input  logic         multiply,
-    output logic         scalar_ready[2],
-    output logic         scalar_busy[2],
-    output logic         in_range[2],
-    output logic [252:0] scalar[2],
+    output logic         scalar_ready[3],
+    output logic         scalar_busy[3],
+    output logic         in_range[3],
+    output logic [252:0] scalar[3],
 
-    input  logic [1:0]   halver_clk,
+    input  logic [2:0]   halver_clk,
     input  logic         halve,
-    output logic         halver_busy[2],
-    output logic [127:0] rho[2],
-    output logic [127:0] tau[2]
+    output logic         halver_busy[3],
+    output logic [127:0] rho[3],
+    output logic [127:0] tau[3]
 );
     operands_t operands;
     assign operands = '{
         twice: variant[2],
         dst: dst,
-        a: 7'd0,
-        b: 7'd1,
-        c: same ? 7'd0 : 7'd2,
-        d: op == OpLoad ? dst : same ? 7'd1 : 7'd3,
+        a: first,
+        b: first + 7'd1,
+        c: same ? first : third,
+        d: op == OpLoad ? dst : (same ? first : third) + 7'd1,
         negate_b: variant[0],
         negate_d: same ? variant[0] : variant[1],
         default: '0
@@ -59,18 +61,22 @@ module units
         .clk(field_clk[1]), .rst, .op, .operands, .store_data(operand),
         .load_lanes(load_lanes[1]), .load_data(load_data[1])
     );
+    edhs_field_medium u_medium (
+        .clk(field_clk[2]), .rst, .op, .operands, .store_data(operand),
+        .load_lanes(load_lanes[2]), .load_data(load_data[2])
+    );
 
     edhs_sha512 u_hash (
         .clk(hash_clk), .init(rst), .in_valid, .in_ready(hash_ready), .in_data, .finish, .busy(hash_busy),
         .digest_index, .digest_byte
     );
 
-    for (genvar i = 0; i < 2; i++) begin : g_config
-        edhs_scalar #(.Fast(i == 1)) u_scalar (
+    for (genvar i = 0; i < 3; i++) begin : g_config
+        edhs_scalar #(.DigitBits(i == 0 ? 2 : 4), .StepCycles(i == 1 ? 1 : 2)) u_scalar (
             .clk(scalar_clk[i]), .clear(rst), .add, .multiply, .operand, .in_valid, .in_ready(scalar_ready[i]),
             .in_data, .in_last, .busy(scalar_busy[i]), .value(scalar[i]), .in_range(in_range[i])
         );
-        edhs_halver #(.Fast(i == 1)) u_halver (
+        edhs_halver #(.AdderCycles(i == 0 ? 4 : i)) u_halver (
             .clk(halver_clk[i]), .clear(rst), .start(halve), .scalar(operand[252:0]), .busy(halver_busy[i]),
             .rho(rho[i]), .tau(tau[i])
         );

@@ -1,5 +1,5 @@
-// 50 MHz from 25 MHz, on the ECP5's PLL: its oscillator runs at 25 MHz * 2 * 12 = 600 MHz, and the output at a
-// twelfth of that. The attributes set the loop filter to the values that ecppll gives.
+// The clock, from 25 MHz on the ECP5's PLL. Its oscillator runs at 25 MHz * CLKOP_DIV, and `clk` at that over
+// CLKOS_DIV; synth/configure.py sets both. The attributes set the loop filter to the values that ecppll gives.
 //
 // This file is plain Verilog because Yosys passes parameters to a primitive only from read_verilog.
 module ecp5_pll (
@@ -8,19 +8,21 @@ module ecp5_pll (
     output wire locked
 );
 `ifdef SYNTHESIS
-    (* FREQUENCY_PIN_CLKI = "25", FREQUENCY_PIN_CLKOP = "50", ICP_CURRENT = "12", LPF_RESISTOR = "8",
-       MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
+    wire feedback;
+
+    (* FREQUENCY_PIN_CLKI = "25", ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1",
+       MFG_GMCREF_SEL = "2" *)
     EHXPLLL #(
         .CLKI_DIV(1),
-        .CLKFB_DIV(2),
-        .CLKOP_DIV(12),
-        .CLKOP_CPHASE(5),
+        .CLKFB_DIV(1),
         .CLKOP_ENABLE("ENABLED"),
+        .CLKOS_ENABLE("ENABLED"),
         .FEEDBK_PATH("CLKOP")
     ) pll (
         .CLKI(reference),
-        .CLKFB(clk),
-        .CLKOP(clk),
+        .CLKFB(feedback),
+        .CLKOP(feedback),
+        .CLKOS(clk),
         .LOCK(locked),
         .RST(1'b0),
         .STDBY(1'b0),

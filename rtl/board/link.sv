@@ -6,7 +6,7 @@ module link
     import edhs_pkg::*;
     import link_pkg::*;
 #(
-    parameter bit Fast = 1'b0
+    parameter int Config = ConfigSmall
 ) (
     input logic clk,
     input logic rst,
@@ -43,7 +43,7 @@ module link
         Drop
     } state_e;
 
-    localparam logic [47:0] Greeting = {8'(Fast), Version, "shde"};  // sent from the right
+    localparam logic [47:0] Greeting = {8'(Config), Version, "shde"};  // sent from the right
 
     state_e state_q;
     request_t request_q;
@@ -65,7 +65,7 @@ module link
     wire [39:0] tail = reporting ? {cycles, 8'(status)} : {32'd0, reply_q};
 
     edhs_core #(
-        .Fast(Fast)
+        .Config(Config)
     ) core (
         .cmd_valid(state_q == Start),
         .cmd(command_e'(request_q.kind[1:0])),

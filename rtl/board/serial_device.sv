@@ -1,7 +1,10 @@
 // The accelerator behind a UART, for any board.
 module serial_device #(
+    /* verilator lint_off UNUSEDPARAM */
     parameter bit Fast = 1'b0,
-    parameter int ClocksPerBit = 434
+    /* verilator lint_on UNUSEDPARAM */
+    parameter int ClocksPerBit = 434,  // from 4 to 65,535
+    parameter int Config = int'(Fast)  // as in edhs_core
 ) (
     input  logic clk,
     input  logic rst,  // synchronous
@@ -17,7 +20,14 @@ module serial_device #(
 
     assign serving = request_held;
 
-    uart_rx #(.ClocksPerBit(ClocksPerBit)) receiver (.line(rx), .valid(rx_valid), .data(rx_data), .*);
+    logic [15:0] clocks_per_bit;
+`ifdef EDHS_ECP5
+    ecp5_bit_time bit_time (.clocks_per_bit);
+`else
+    assign clocks_per_bit = 16'(ClocksPerBit);
+`endif
+
+    uart_rx receiver (.line(rx), .valid(rx_valid), .data(rx_data), .*);
 
     frame_rx requests (
         .line_valid(rx_valid),
@@ -31,7 +41,7 @@ module serial_device #(
         .*
     );
 
-    link #(.Fast(Fast)) server (.*);
+    link #(.Config(Config)) server (.*);
 
     frame_tx replies (
         .valid(reply_valid),
@@ -45,5 +55,5 @@ module serial_device #(
         .*
     );
 
-    uart_tx #(.ClocksPerBit(ClocksPerBit)) sender (.line(tx), .valid(tx_valid), .ready(tx_ready), .data(tx_data), .*);
+    uart_tx sender (.line(tx), .valid(tx_valid), .ready(tx_ready), .data(tx_data), .*);
 endmodule

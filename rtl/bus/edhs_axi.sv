@@ -5,8 +5,11 @@
 module edhs_axi
     import edhs_pkg::*;
 #(
+    /* verilator lint_off UNUSEDPARAM */
     parameter bit Fast = 1'b1,
-    parameter int PatienceLog2 = 16
+    /* verilator lint_on UNUSEDPARAM */
+    parameter int PatienceLog2 = 16,
+    parameter int Config = int'(Fast)  // as in edhs_core
 ) (
     input logic aclk,
     input logic aresetn,
@@ -69,7 +72,7 @@ module edhs_axi
     wire [1:0] unused_byte_addresses = s_axi_awaddr[1:0] | s_axi_araddr[1:0];
 
     edhs_core #(
-        .Fast(Fast)
+        .Config(Config)
     ) core (
         .clk(aclk),
         .rst(!aresetn),
@@ -124,7 +127,7 @@ module edhs_axi
             s_axi_rresp  <= read_address[4] || read_address <= RegCycles ? Okay : SlvErr;
             unique case (read_address)
                 RegId: s_axi_rdata <= "shde";
-                RegVersion: s_axi_rdata <= {23'd0, Fast, 8'd1};
+                RegVersion: s_axi_rdata <= {22'd0, 2'(Config), 8'd1};
                 RegStatus: s_axi_rdata <= {25'd0, outcome_q, 1'b0, key_loaded, done_q, running_q};
                 RegCycles: s_axi_rdata <= outcome_q == 3'd7 ? '0 : cycles;
                 default: s_axi_rdata <= read_address[4] && result_there ? result[read_address[3:0]] : '0;

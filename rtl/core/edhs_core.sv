@@ -7,8 +7,11 @@ module edhs_core
     import edhs_isa_pkg::*;
     import edhs_program_pkg::*;
 #(
-    // 1: `fast`, a pipelined Karatsuba multiplier. 0: `small`, a 64-bit schoolbook multiplier.
-    parameter bit Fast = 1'b1
+    // `Config` is 0 for `small`, 1 for `fast` or 2 for `medium`. `Fast` is another way to pick one of the first two.
+    /* verilator lint_off UNUSEDPARAM */
+    parameter bit Fast = 1'b1,
+    /* verilator lint_on UNUSEDPARAM */
+    parameter int Config = int'(Fast)
 ) (
     input logic clk,
     // Synchronous; one cycle is enough. The core then erases its memory, which takes under 1,000 cycles, with
@@ -51,8 +54,9 @@ module edhs_core
     output logic [31:0] cycles,
     output logic        key_loaded
 );
-    localparam program_t Program = Fast ? FastProgram : SmallProgram;
-    localparam int Depth = Fast ? FastDepth : SmallDepth;
+    localparam bit IsFast = Config == ConfigFast, IsSmall = Config == ConfigSmall;
+    localparam program_t Program = IsFast ? FastProgram : IsSmall ? SmallProgram : MediumProgram;
+    localparam int Depth = IsFast ? FastDepth : IsSmall ? SmallDepth : MediumDepth;
 
     opcode_e   op;
     operands_t operands;
@@ -133,13 +137,15 @@ module edhs_core
         mover: mover_busy || op == OpMove
     };
 
-    edhs_sequencer #(.Depth(Depth), .File(Fast ? "program-fast.hex" : "program-small.hex")) u_sequencer (
+    edhs_sequencer #(.Depth(Depth), .File({"program-", 8'("0" + Config), ".hex"})) u_sequencer (
         .clk, .flush(rst || erase_q || stopping), .start(start_q && !rst), .entry(entry_q), .busy,
         .comb(comb_q), .rho, .tau, .op, .operands, .move
     );
 
-    if (Fast) begin : g_fast
+    if (IsFast) begin : g_fast
         edhs_field_fast u_field (.clk, .rst(erase_q), .op, .operands, .store_data(transfer), .load_lanes, .load_data);
+    end else if (Config == ConfigMedium) begin : g_medium
+        edhs_field_medium u_field (.clk, .rst(erase_q), .op, .operands, .store_data(transfer), .load_lanes, .load_data);
     end else begin : g_small
         edhs_field_small u_field (.clk, .rst(erase_q), .op, .operands, .store_data(transfer), .load_lanes, .load_data);
     end
@@ -170,13 +176,13 @@ module edhs_core
         );
     end
 
-    edhs_scalar #(.Fast(Fast)) u_scalar (
+    edhs_scalar #(.DigitBits(IsSmall ? 2 : 4), .StepCycles(IsFast ? 1 : 2)) u_scalar (
         .clk, .clear(erase_q || op == OpScalarClear), .add(op == OpScalarAdd), .multiply(multiply_digest),
         .operand(transfer), .in_valid(scalar_valid), .in_ready(scalar_ready), .in_data(digest_byte),
         .in_last(scalar_last), .busy(scalar_busy), .value(scalar), .in_range(scalar_in_range)
     );
 
-    edhs_halver #(.Fast(Fast)) u_halver (
+    edhs_halver #(.AdderCycles(IsFast ? 1 : IsSmall ? 4 : 2)) u_halver (
         .clk, .clear(erase_q), .start(op == OpHalve), .scalar, .busy(halver_busy), .rho, .tau
     );
 

@@ -34,7 +34,7 @@ module edhs_field_fast
     assign multiplying = op == OpMultiply || op == OpSquare;
     assign reading = multiplying || op == OpLoad;
 
-    edhs_rom #(.Width(256), .Depth(4096), .File("table-fast.hex")) u_table (
+    edhs_rom #(.Width(256), .Depth(4096), .File("table-256.hex")) u_table (
         .clk, .enable(reading), .address(operands.table_address), .data(table_entry)
     );
     edhs_karatsuba u_multiplier (.clk, .x(x_q), .y(y_q), .twice(twice_q), .product);

@@ -104,7 +104,7 @@ module edhs_field_small
     (* no_rw_check *) limb_t registers[512];
     limb_t a, b, c, d, table_limb, a_q, b_q, c_q, d_q;
 
-    edhs_rom #(.Width(64), .Depth(16384), .File("table-small.hex")) u_table (
+    edhs_rom #(.Width(64), .Depth(16384), .File("table-64.hex")) u_table (
         .clk, .enable(1'b1), .address({current.table_address, j}), .data(table_limb)
     );
 

@@ -7,7 +7,7 @@
 module edhs_halver
     import edhs_isa_pkg::*;
 #(
-    parameter bit Fast = 1'b1
+    parameter int AdderCycles = 1
 ) (
     input  logic         clk,
     input  logic         clear,
@@ -17,8 +17,6 @@ module edhs_halver
     output logic [127:0] rho,
     output logic [127:0] tau   // in two's complement
 );
-    localparam int AdderCycles = Fast ? 1 : 4;
-
     typedef enum logic [2:0] {Idle, Test, Align, Divide, Swap} state_e;
     state_e state_q;
     logic [253:0] r0_q, r1_q;

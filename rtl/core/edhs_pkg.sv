@@ -2,6 +2,9 @@
 // input stream with `in_end` set; it carries no byte.
 package edhs_pkg;
 
+    // The values of the parameter `Config`.
+    localparam int ConfigSmall = 0, ConfigFast = 1, ConfigMedium = 2;
+
     typedef enum logic [1:0] {
         // In: seed (32). Out: public key (32). The key stays loaded for CmdSign.
         CmdKeygen = 2'd0,

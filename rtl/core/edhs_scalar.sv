@@ -9,7 +9,8 @@
 module edhs_scalar
     import edhs_isa_pkg::*;
 #(
-    parameter bit Fast = 1'b1
+    parameter int DigitBits  = 4,  // 2 or 4
+    parameter int StepCycles = 1   // 1 or 2
 ) (
     input logic clk,
     input logic clear,     // value <- 0
@@ -28,8 +29,6 @@ module edhs_scalar
     output logic [252:0] value,
     output logic         in_range  // after `clear` and `add`: the operand was below l
 );
-    localparam int DigitBits = Fast ? 4 : 2;
-    localparam int StepCycles = Fast ? 1 : 2;
     // The accumulator is signed and stays below 18 * 2^252; q is at most 2^(2 * DigitBits), or 17.
     localparam int Width = 258;
     localparam int QuotientBits = 2 * DigitBits + 2;
@@ -79,7 +78,21 @@ module edhs_scalar
         end
     end
 
-    edhs_adder #(.Width(Width), .Chunks(StepCycles)) u_adder (.clk, .a(partial), .b(carries), .carry_in(1'b0), .sum);
+    if (StepCycles == 1) begin : g_at_once
+        assign sum = partial + carries;
+    end else begin : g_next_cycle
+        // The top third is added both with a carry and without, which shortens the chain by as much.
+        localparam int Cut = 2 * Width / 3;
+        wide_t partial_q, carries_q;
+        logic [Width-1:Cut] without_carry, with_carry;
+        logic carry;
+
+        always_ff @(posedge clk) {partial_q, carries_q} <= {partial, carries};
+        assign {carry, sum[Cut-1:0]} = {1'b0, partial_q[Cut-1:0]} + {1'b0, carries_q[Cut-1:0]};
+        assign without_carry = partial_q[Width-1:Cut] + carries_q[Width-1:Cut];
+        assign with_carry = partial_q[Width-1:Cut] - ~carries_q[Width-1:Cut];
+        assign sum[Width-1:Cut] = carry ? with_carry : without_carry;
+    end
 
     logic negative, start_step;
     assign negative = accumulator_q[Width-1];

@@ -81,8 +81,8 @@ module edhs_sha512 (
     );
 
     always_comb begin
-        w_next = w_q[15] + (rotate(w_q[14], 1) ^ rotate(w_q[14], 8) ^ (w_q[14] >> 7))
-               + w_q[6] + (rotate(w_q[1], 19) ^ rotate(w_q[1], 61) ^ (w_q[1] >> 6));
+        w_next = (w_q[15] + (rotate(w_q[14], 1) ^ rotate(w_q[14], 8) ^ (w_q[14] >> 7)))
+               + (w_q[6] + (rotate(w_q[1], 19) ^ rotate(w_q[1], 61) ^ (w_q[1] >> 6)));
         if (gathering) w_next = last_block_q ? {length_q, 3'b0} : word_q;
     end
 
@@ -100,7 +100,8 @@ module edhs_sha512 (
 
     assign a = v_q[0];
     assign e = v_q[4];
-    assign t1 = v_q[7] + addend_q + (rotate(e, 14) ^ rotate(e, 18) ^ rotate(e, 41)) + ((e & v_q[5]) | (~e & v_q[6]));
+    assign t1 = (v_q[7] + addend_q)
+              + ((rotate(e, 14) ^ rotate(e, 18) ^ rotate(e, 41)) + ((e & v_q[5]) | (~e & v_q[6])));
     assign t2 = (rotate(a, 28) ^ rotate(a, 34) ^ rotate(a, 39)) + ((a & v_q[1]) | (v_q[2] & (a | v_q[1])));
     assign sum_a = v_q[3] + chain_q[3];
     assign sum_e = v_q[7] + chain_q[7];

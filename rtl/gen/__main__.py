@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .builder import Builder
 from .isa import Instruction
-from .machine import FAST, SMALL, Machine
+from .machine import FAST, MEDIUM, SMALL, Machine
 from .programs import PROGRAMS, TEMPORARIES
 from .schedule import assemble
 from .tables import sha512_round_constants, table_rom
@@ -32,7 +32,7 @@ def write_microcode(directory: Path, machine: Machine) -> str:
     # The sequencer fetches a few words past a STOP.
     depth = (len(rom) // 512 + 1) * 512
     words = [instruction.encode() for instruction in rom] + [0] * (depth - len(rom))
-    write_hex(directory / f"program-{machine.name}.hex", words, Instruction.WIDTH)
+    write_hex(directory / f"program-{machine.number}.hex", words, Instruction.WIDTH)
     (directory / f"program-{machine.name}.txt").write_text("\n".join(listing) + "\n")
     title = machine.name.title()
     return (
@@ -51,10 +51,10 @@ def main() -> None:
     table = table_rom()
     package = "// Written by gen/: where each microprogram starts.\npackage edhs_program_pkg;\n"
     package += f"    typedef struct packed {{int {', '.join(PROGRAMS)};}} program_t;\n"
-    for machine in (FAST, SMALL):
+    for machine in (FAST, MEDIUM, SMALL):
         bits = machine.limb_bits
         limbs = ((value >> shift) % 2**bits for value in table for shift in range(0, 256, bits))
-        write_hex(directory / f"table-{machine.name}.hex", limbs, bits)
+        write_hex(directory / f"table-{bits}.hex", limbs, bits)
         package += write_microcode(directory, machine)
     (directory / "edhs_program_pkg.sv").write_text(package + "endpackage\n")
 

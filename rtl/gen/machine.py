@@ -1,4 +1,4 @@
-"""The timing of the two configurations, in cycles from an instruction's issue."""
+"""The timing of the configurations, in cycles from an instruction's issue."""
 
 from dataclasses import dataclass
 
@@ -15,6 +15,7 @@ class Timing:
 @dataclass(frozen=True)
 class Machine:
     name: str
+    number: int  # the parameter `Config`
     limb_bits: int
     field_ops: dict[Op, Timing]
     # Independent sums into which a fixed-base multiplication is split, to keep the multiplier busy.
@@ -29,6 +30,7 @@ class Machine:
 
 FAST = Machine(
     name="fast",
+    number=1,
     limb_bits=256,
     field_ops={
         Op.MULTIPLY: Timing(reads=1, result=6, writes=range(6, 7)),
@@ -41,8 +43,24 @@ FAST = Machine(
     scalar_digit_bits=4,
 )
 
+MEDIUM = Machine(
+    name="medium",
+    number=2,
+    limb_bits=256,
+    field_ops={
+        Op.MULTIPLY: Timing(reads=3, result=8, writes=range(8, 11)),
+        Op.SQUARE: Timing(reads=3, result=8, writes=range(8, 11)),
+        Op.LOAD: Timing(reads=1, result=10),
+        Op.STORE: Timing(result=1, writes=range(3)),
+    },
+    comb_chains=1,
+    scalar_step=2,
+    scalar_digit_bits=4,
+)
+
 SMALL = Machine(
     name="small",
+    number=0,
     limb_bits=64,
     field_ops={
         Op.MULTIPLY: Timing(reads=16, result=24, writes=range(22, 26)),
