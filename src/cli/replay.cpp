@@ -1,8 +1,8 @@
-#include "device/replay.hpp"
-
-#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "edhs/device.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -20,6 +20,13 @@ public:
         usage.add({"VECTORS", "",
                    "What 'edhs vectors' wrote, or another list of signatures; stdin by default", &path_});
         usage.add({"--port", "DEVICE", "The serial port of a board, real or simulated", &port_, true});
+        usage.add({.names = "--baud",
+                   .value = "N",
+                   .help = "The rate that the bitstream was built for; 115200 by default",
+                   .target = &baud_,
+                   .least = 1,
+                   .most = UINT32_MAX});
+        usage.add({"--log-frames", "", "Write each request and reply to stderr", &log_frames_});
         usage.add({"--protected", "", "Derive keys and sign in the protected mode", &protect_});
         usage.add({.names = "--timeout",
                    .value = "MS",
@@ -32,9 +39,17 @@ public:
 
     Exit run() override {
         InputFile file(path_.value_or("-"));
-        device::Accelerator accelerator(*port_, std::chrono::milliseconds(timeout_.value_or(2000)));
-        device::Replay replay(accelerator, protect_);
         Progress progress;
+        device::ReplayOptions options{.protect = protect_};
+        if (baud_) options.baud = static_cast<std::uint32_t>(*baud_);
+        if (timeout_) options.timeout = std::chrono::milliseconds(*timeout_);
+        if (log_frames_) {
+            options.log = [&](const std::string& line) {
+                progress.clear();
+                note(line);
+            };
+        }
+        device::Replay replay(*port_, options);
         device::read_vectors(file, [&](std::uint64_t line, const device::Vector& vector) {
             const std::string difference = replay.check(vector);
             if (difference.empty()) {
@@ -47,16 +62,21 @@ public:
             progress.update(counts_text());
         });
         progress.clear();
-        if (replay.keygen.count > 0) accelerator.clear();
+        replay.erase_key();
 
-        print(json_ ? json_totals(replay) : cycles_table(replay));
-        if (accelerator.repeats() > 0) {
-            note("warning: attempts that timed out and were made again: " +
-                 std::to_string(accelerator.repeats()));
+        const device::ReplayTotals totals = replay.totals();
+        print(json_ ? json_totals(totals) : cycles_table(totals));
+        if (totals.timeouts > 0) {
+            note("warning: attempts that timed out and were made again: " + std::to_string(totals.timeouts));
         }
-        note(counts_text() + " on configuration " + std::string(accelerator.configuration()));
-        if (protect_ && failed_ == 0 && replay.keygen.count == 0) {
-            throw Error("--protected is for signing, and no record has a seed", "leave it out");
+        if (totals.resets > 0) {
+            note("warning: the device seems to have been reset; steps made again: " +
+                 std::to_string(totals.resets));
+        }
+        note(counts_text() + " on configuration " + replay.configuration());
+        if (protect_ && failed_ == 0 && totals.keygen.count == 0) {
+            throw Error(ErrorKind::bad_argument, "--protected is for signing, and no record has a seed",
+                        "leave it out");
         }
         return failed_ == 0 ? Exit::ok : Exit::invalid;
     }
@@ -64,8 +84,8 @@ public:
 private:
     using Operations = std::array<std::pair<std::string, device::Cycles>, 3>;
 
-    static Operations operations(const device::Replay& replay) {
-        return {{{"keygen", replay.keygen}, {"sign", replay.sign}, {"verify", replay.verify}}};
+    static Operations operations(const device::ReplayTotals& totals) {
+        return {{{"keygen", totals.keygen}, {"sign", totals.sign}, {"verify", totals.verify}}};
     }
 
     [[nodiscard]] std::string counts_text() const {
@@ -74,17 +94,22 @@ private:
 
     [[nodiscard]] std::string difference_line(std::uint64_t line, const std::string& id,
                                               const std::string& reason) const {
-        const std::string number = std::to_string(line);
-        if (!json_)
-            return "line " + number + (id.empty() ? "" : " (" + printable(id) + ")") + ": " + reason + "\n";
-        return "{\"line\":" + number + (id.empty() ? "" : ",\"id\":" + json_string(id)) +
-               ",\"reason\":" + json_string(reason) + "}\n";
+        if (!json_) {
+            return "line " + std::to_string(line) + (id.empty() ? "" : " (" + printable(id) + ")") + ": " +
+                   reason + "\n";
+        }
+        std::string text;
+        JsonLine json(text);
+        json.add("line", line);
+        if (!id.empty()) json.add("id", id);
+        json.add("reason", reason).end();
+        return text;
     }
 
-    [[nodiscard]] std::string json_totals(const device::Replay& replay) const {
+    [[nodiscard]] std::string json_totals(const device::ReplayTotals& totals) const {
         std::string text = "{\"passed\":" + std::to_string(passed_) +
                            ",\"failed\":" + std::to_string(failed_) + ",\"cycles\":{";
-        for (const auto& [name, cycles] : operations(replay)) {
+        for (const auto& [name, cycles] : operations(totals)) {
             text += json_string(name) + ":{\"min\":" + std::to_string(cycles.least) +
                     ",\"mean\":" + std::to_string(cycles.mean()) + ",\"max\":" + std::to_string(cycles.most) +
                     "},";
@@ -93,9 +118,9 @@ private:
         return text + "}\n";
     }
 
-    static std::string cycles_table(const device::Replay& replay) {
+    static std::string cycles_table(const device::ReplayTotals& totals) {
         std::string text = "cycles      runs       min      mean       max\n";
-        for (const auto& [name, cycles] : operations(replay)) {
+        for (const auto& [name, cycles] : operations(totals)) {
             if (cycles.count == 0) continue;
             text.append(name).append(6 - name.size(), ' ');
             for (const auto value :
@@ -109,8 +134,8 @@ private:
     }
 
     Text path_, port_;
-    Number timeout_;
-    bool protect_ = false, json_ = false;
+    Number baud_, timeout_;
+    bool protect_ = false, json_ = false, log_frames_ = false;
     std::uint64_t passed_ = 0, failed_ = 0;
 };
 

@@ -1,16 +1,17 @@
-#include "device/vectors.hpp"
-
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "edhs/device.hpp"
 
 namespace edhs::cli {
 namespace {
+
+constexpr std::array<std::string_view, 2> kVectorFormats{"jsonl", "readmemh"};
 
 class VectorsCommand final : public Command {
 public:
     void describe(Usage& usage) override {
         usage.name = "vectors";
-        usage.summary = "Write test vectors for the accelerator, as JSON Lines";
+        usage.summary = "Write test vectors for the accelerator";
         usage.details =
             "They hold valid signatures, each kind of invalid one, mixed-order and non-canonical points, "
             "and\n"
@@ -23,17 +24,26 @@ public:
                    .least = 1,
                    .most = 1'000'000'000});
         usage.add({"--seed", "N", "Which series; 0 by default", &seed_});
+        usage.add({.names = "--format",
+                   .value = "FORMAT",
+                   .help = "JSON Lines by default, or bytes for Verilog's $readmemh",
+                   .target = &format_,
+                   .choices = kVectorFormats});
     }
 
     Exit run() override {
+        const bool readmemh = format_ == "readmemh";
         for (std::uint64_t i = 0; i < count_.value_or(device::kFullVectorCount); ++i) {
-            print(to_json(device::make_vector(seed_.value_or(0), i)));
+            const device::Vector vector = device::make_vector(seed_.value_or(0), i);
+            print(readmemh ? to_readmemh(vector) : to_json(vector));
         }
+        if (readmemh) print(device::kReadmemhEnd);
         return Exit::ok;
     }
 
 private:
     Number count_, seed_;
+    Text format_;
 };
 
 }  // namespace

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "edhs/codec.hpp"
+#include "edhs/text.hpp"
 #include "base/random.hpp"
-#include "base/text.hpp"
 
 namespace edhs::device {
 namespace {
@@ -18,21 +19,39 @@ constexpr std::uint8_t kProtect = 0x20, kEndMessage = 0x40, kFinish = 0x80;
 constexpr std::size_t kMaxPayload = kMaxContent - 2;
 constexpr std::size_t kEntropySize = 128;
 
+std::string byte_text(std::uint8_t byte) { return to_hex({&byte, 1}); }
+
+std::string payload_text(ByteView bytes) { return bytes.empty() ? "" : " " + to_hex(bytes); }
+
+std::string request_text(std::uint8_t tag, std::uint8_t kind, ByteView payload) {
+    constexpr std::array kNames{"hello", "entropy", "continue", "", "keygen", "sign", "verify", "clear"};
+    return byte_text(tag) + " " + kNames.at(kind % kNames.size()) +
+           ((kind & kProtect) != 0 ? "+protect" : "") + ((kind & kEndMessage) != 0 ? "+end" : "") +
+           ((kind & kFinish) != 0 ? "+finish" : "") + payload_text(payload);
+}
+
+std::string reply_text(const Reply& reply) {
+    return byte_text(reply.tag) + " status=" + byte_text(static_cast<std::uint8_t>(reply.status)) +
+           " cycles=" + std::to_string(reply.cycles) + payload_text(reply.output);
+}
+
 }  // namespace
 
-Accelerator::Accelerator(const std::string& port, std::chrono::milliseconds timeout)
-    : port_(port), timeout_(timeout) {
+Accelerator::Accelerator(const std::string& port, const ReplayOptions& options)
+    : port_(port, options.baud), options_(options) {
     fill_random({&tag_, 1});  // so that a late reply to an earlier client is unlikely to match
     const Bytes greeting = command(kHello, {}).output;
     if (greeting.size() < 6 || !text_of(greeting).starts_with("edhs")) {
-        throw Error(port + " is not an edhs accelerator", "check the port, and load the bitstream");
+        throw Error(ErrorKind::unsupported, port + " is not an edhs accelerator",
+                    "check the port, and load the bitstream");
     }
     if (greeting[4] != kVersion) {
-        throw Error(port + " speaks version " + std::to_string(greeting[4]) +
+        throw Error(ErrorKind::unsupported,
+                    port + " speaks version " + std::to_string(greeting[4]) +
                         " of the protocol, and this edhs speaks " + std::to_string(kVersion),
                     "build the bitstream and the tool from one release");
     }
-    fast_ = greeting[5] == 1;
+    configuration_ = greeting[5];
 }
 
 Reply Accelerator::keygen(ByteView seed, bool protect) {
@@ -57,13 +76,16 @@ Reply Accelerator::command(std::uint8_t kind, ByteView input, std::uint8_t flags
         if (std::optional<Reply> reply = attempt(kind, input, flags, passes)) return std::move(*reply);
     }
     const std::string waits =
-        std::to_string(kAttempts) + " attempts of " + std::to_string(timeout_.count()) + " ms each";
+        std::to_string(kAttempts) + " attempts of " + std::to_string(options_.timeout.count()) + " ms each";
+    const std::string baud = std::to_string(options_.baud) + " baud";
     if (heard_noise_) {
-        throw Error(port_.name() + " timed out: it sent bytes but no intact reply in " + waits,
-                    "check the cable, and that this is the accelerator's port");
+        throw Error(
+            ErrorKind::read, port_.name() + " timed out: it sent bytes but no intact reply in " + waits,
+            "check the cable, that this is the accelerator's port, and that its bitstream is for " + baud);
     }
-    throw Error(port_.name() + " timed out: no answer in " + waits,
-                "check the port and that the bitstream is loaded, or raise --timeout");
+    throw Error(ErrorKind::read, port_.name() + " timed out: no answer in " + waits,
+                "check the port, and that a bitstream for " + baud + " is loaded")
+        .with(Remedy::raise_timeout);
 }
 
 std::optional<Reply> Accelerator::attempt(std::uint8_t kind, ByteView input, std::uint8_t flags,
@@ -98,22 +120,29 @@ std::optional<Reply> Accelerator::request(unsigned kind, ByteView payload) {
     tag_ = (tag_ + 1) & 0x7f;
     Bytes content{tag_, static_cast<std::uint8_t>(kind)};
     std::copy(payload.begin(), payload.end(), std::back_inserter(content));
-    const Deadline deadline = Deadline::clock::now() + timeout_;
+    log("> " + request_text(content[0], content[1], payload));
+    const Deadline deadline = Deadline::clock::now() + options_.timeout;
     if (!port_.write(encode_frame(content), deadline)) return std::nullopt;
 
     FrameReader reader;
     std::array<std::uint8_t, 256> buffer;
-    bool heard = false;
+    std::size_t heard = 0;
     while (const std::size_t size = port_.read(buffer, deadline)) {
-        heard = true;
+        heard += size;
         for (const std::uint8_t byte : ByteView(buffer).first(size)) {
             const std::optional<Bytes> frame = reader.push(byte);
             std::optional<Reply> reply = frame ? parse_reply(*frame) : std::nullopt;
+            if (reply) log("< " + reply_text(*reply));
             if (reply && reply->tag == tag_) return reply;
         }
     }
-    heard_noise_ |= heard;
+    heard_noise_ |= heard > 0;
+    log("no reply, after " + std::to_string(heard) + " bytes");
     return std::nullopt;
+}
+
+void Accelerator::log(const std::string& line) const {
+    if (options_.log) options_.log(line);
 }
 
 std::string describe(Status status) {

@@ -3,6 +3,7 @@
 
 #include "device/frame.hpp"
 #include "device/serial_port.hpp"
+#include "edhs/device.hpp"
 
 namespace edhs::device {
 
@@ -13,7 +14,7 @@ public:
     static constexpr unsigned kAttempts = 3;
 
     /// Opens the port, and checks that an accelerator of this protocol's version answers.
-    Accelerator(const std::string& port, std::chrono::milliseconds timeout);
+    Accelerator(const std::string& port, const ReplayOptions& options);
 
     /// `protect` asks for the protected mode, for which the system's generator supplies the entropy.
     Reply keygen(ByteView seed, bool protect);
@@ -21,8 +22,8 @@ public:
     Reply verify(ByteView key, ByteView signature, ByteView message);
     Reply clear();
 
-    /// "fast" or "small".
-    [[nodiscard]] std::string_view configuration() const { return fast_ ? "fast" : "small"; }
+    /// The core's parameter `Config`.
+    [[nodiscard]] unsigned configuration() const { return configuration_; }
     /// How often a command was begun again.
     [[nodiscard]] std::uint64_t repeats() const { return repeats_; }
 
@@ -31,11 +32,12 @@ private:
     Reply command(std::uint8_t kind, ByteView input, std::uint8_t flags = 0, unsigned passes = 1);
     std::optional<Reply> attempt(std::uint8_t kind, ByteView input, std::uint8_t flags, unsigned passes);
     std::optional<Reply> request(unsigned kind, ByteView payload);
+    void log(const std::string& line) const;
 
     SerialPort port_;
-    std::chrono::milliseconds timeout_;
+    ReplayOptions options_;
     std::uint8_t tag_ = 0;
-    bool fast_ = false;
+    std::uint8_t configuration_ = 0;
     bool heard_noise_ = false;
     std::uint64_t repeats_ = 0;
 };

@@ -3,18 +3,18 @@
 #include <chrono>
 #include <string>
 
-#include "base/input_file.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs::device {
 
 using Deadline = std::chrono::steady_clock::time_point;
 
-/// A terminal device at 115,200 baud, 8N1, without flow control. No call waits past its deadline, and each
+/// A terminal device in the mode 8N1, without flow control. No call waits past its deadline, and each
 /// throws `Error` if the device is gone.
 class SerialPort {
 public:
     /// Refuses what is no terminal, and a port that another edhs holds.
-    explicit SerialPort(const std::string& path);
+    SerialPort(const std::string& path, std::uint32_t baud);
 
     /// False if the deadline passed first.
     [[nodiscard]] bool write(ByteView bytes, Deadline deadline);
@@ -25,7 +25,7 @@ public:
 
 private:
     [[nodiscard]] bool wait(short event, Deadline deadline) const;
-    [[nodiscard]] std::size_t transferred(ssize_t count) const;
+    [[nodiscard]] std::size_t transferred(ssize_t count, ErrorKind kind) const;
 
     InputFile file_;
 };

@@ -1,14 +1,11 @@
-#include "device/vectors.hpp"
-
+// Makes the vectors.
 #include <sodium.h>
 
 #include <algorithm>
 
-#include "base/hash.hpp"
-#include "base/hex.hpp"
-#include "base/random.hpp"
-#include "base/text.hpp"
-#include "edhs/error.hpp"
+#include "edhs/device.hpp"
+#include "hash/sha2.hpp"
+#include "system/sodium.hpp"
 
 namespace edhs::device {
 namespace {
@@ -77,7 +74,7 @@ struct Point {
         const Sha512::Digest wide = Sha512::of(draws.bytes32());
         crypto_core_ed25519_scalar_reduce(point.scalar.data(), wide.data());
         if (crypto_scalarmult_ed25519_base_noclamp(point.encoding.data(), point.scalar.data()) != 0) {
-            throw Error("drew a scalar of zero");
+            throw Error(ErrorKind::internal, "drew a scalar of zero");
         }
         return point;
     }
@@ -211,16 +208,6 @@ Vector make_vector(std::uint64_t seed, std::uint64_t index) {
     draws.fill(vector.message);
     kind != nullptr ? sign_as(*kind, vector, draws) : sign_with_seed(vector, draws);
     return vector;
-}
-
-std::string to_json(const Vector& vector) {
-    const auto field = [](const char* name, ByteView bytes) {
-        return ",\"" + (name + ("\":\"" + to_hex(bytes))) + "\"";
-    };
-    return "{\"id\":" + json_string(vector.id) + field("public_key", vector.key) +
-           field("signature", vector.signature) + field("message_hex", vector.message) +
-           ",\"valid\":" + (vector.valid ? "true" : "false") +
-           (vector.seed ? field("seed", *vector.seed) : "") + "}\n";
 }
 
 }  // namespace edhs::device

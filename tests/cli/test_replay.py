@@ -5,6 +5,7 @@ import fcntl
 import json
 import os
 import select
+import termios
 import threading
 import tty
 import zlib
@@ -166,6 +167,36 @@ def test_a_lost_reply_makes_the_command_begin_again(sh, device):
     )
     assert "made again: 1" in sh("edhs replay few --port $PORT --timeout 700").err
     assert device.kinds[:5] == [HELLO, VERIFY, KEYGEN, SIGN, SIGN]
+
+
+@pytest.mark.parametrize(("kind", "status"), [(SIGN, 2), (SIGN, 0x12), (VERIFY, 0x12), (KEYGEN, 0x13)])
+def test_a_reset_is_no_wrong_answer_unless_it_always_comes(sh, device, kind, status):
+    resets = [status]
+    device.lie = lambda at, output, right: (b"", resets.pop()) if at == kind and resets else (output, right)
+    err = sh("edhs replay few --port $PORT --protected").err
+    assert "4 passed" in err and "reset; steps made again: 1" in err
+    device.lie = lambda at, output, right: (b"", status) if at == kind else (output, right)
+    assert "warning" not in sh("edhs replay few --port $PORT --protected", 1).err
+
+
+def test_the_baud_reaches_the_port(sh, device):
+    for option, speed in ("--baud 3000000", termios.B3000000), ("", termios.B115200):
+        sh(f"edhs replay few --port $PORT {option}")
+        assert termios.tcgetattr(device.port)[4:6] == [speed, speed]
+    assert "2000000, 3000000" in sh("edhs replay few --port $PORT --baud 12345", 2).err
+
+
+def test_the_log_has_every_frame(sh, device):
+    device.answers[HELLO, b""] = b"edhs\x01\x02", 0
+    *log, last = sh("head -n 1 all | edhs replay --port $PORT --log-frames").err.splitlines()
+    requests, replies = ([line.split()[1:] for line in log[i::2]] for i in (0, 1))
+    kinds = "hello+finish verify+end+finish keygen+finish sign+end continue+end+finish clear+finish"
+    assert [request[2] for request in requests] == kinds.split()
+    assert [[">", reply[1]] for reply in replies] == [request[:2] for request in requests]
+    record = json.loads(Path("few").read_text().splitlines()[0])
+    assert requests[2][3] == record["seed"]
+    assert replies[2][2:] == ["status=00", "cycles=4032", record["public_key"]]
+    assert last.endswith("configuration medium")
 
 
 def test_an_unplugged_device_is_an_error_at_once(sh, device):

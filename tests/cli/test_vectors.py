@@ -117,3 +117,15 @@ def test_the_seed_decides_the_series(sh):
 
 def test_no_vectors_is_an_error(sh):
     assert "--count" in sh("edhs vectors --count 0", 2).err
+
+
+def test_readmemh_holds_the_same_vectors(sh, records):
+    lines = sh("edhs vectors --format readmemh").out.splitlines()
+    assert [line[3:] for line in lines if line.startswith("//")] == [r["id"] for r in records] + ["end"]
+    expected = b""
+    for r in records:
+        expected += bytes([0x80 + 2 * ("seed" in r) + r["valid"]])
+        expected += (len(r["message_hex"]) // 2).to_bytes(2, "little")
+        expected += bytes.fromhex(r["signature"] + r["public_key"] + r["message_hex"] + r.get("seed", ""))
+    words = [int(word, 16) for line in lines if not line.startswith("//") for word in line.split()]
+    assert bytes(words) == expected + b"\0"

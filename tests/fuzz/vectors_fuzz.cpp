@@ -2,8 +2,8 @@
 #include <cstdlib>
 
 #include "../list/text_source.hpp"
-#include "base/text.hpp"
-#include "device/replay.hpp"
+#include "edhs/device.hpp"
+#include "edhs/text.hpp"
 
 using namespace edhs;
 
