@@ -41,8 +41,8 @@ BENCH_HEADERS := $(wildcard bench/*.hpp)
 
 $(RUNTIME):
 	mkdir -p $(@D)
-	printf '#include "%s.cpp"\n' verilated verilated_dpi verilated_threads | $(CXX) -std=c++20 -O1 -c -x c++ - -o $@ \
-		$(VERILATOR_INCLUDES)
+	printf '#include "%s.cpp"\n' verilated verilated_dpi verilated_threads verilated_vcd_c | \
+		$(CXX) -std=c++20 -O1 -c -x c++ - -o $@ $(VERILATOR_INCLUDES)
 
 lint: $(CORE_DEPS)
 	for config in 0 1 2; do \
@@ -52,10 +52,10 @@ lint: $(CORE_DEPS)
 # The benches need only the models' headers for this.
 tidy: $(CORE_DEPS)
 	for top in edhs_core units edhs_axi $(BOARD_TOP); do \
-		verilator --cc -Wno-lint --flatten --Mdir $(BUILD)/tidy --top-module $$top bench/core.vlt $(CORE_SOURCES) \
+		verilator --cc -Wno-lint --flatten --trace --Mdir $(BUILD)/tidy --top-module $$top bench/core.vlt $(CORE_SOURCES) \
 			bench/units.sv $(AXI_SOURCES) $(BOARD_VERILOG) $(BOARD_SOURCES) || exit; \
 	done
-	clang-tidy --quiet $(wildcard bench/*.cpp board/*.cpp bus/*.cpp) -- -std=c++20 -DCONFIG=1 \
+	clang-tidy --quiet $(wildcard bench/*.cpp board/*.cpp bus/*.cpp) -- -std=c++20 -DCONFIG=1 -DEDHS_AXI_CUSTOM_IO \
 		-DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -isystem $(BUILD)/tidy $(VERILATOR_INCLUDES)
 
 $(BUILD)/units/bench: $(CORE_DEPS) $(RUNTIME) bench/units.sv bench/units.cpp $(BENCH_HEADERS)
@@ -80,6 +80,7 @@ test-core: $(CORE_BENCHES)
 	for bench in $^; do $$bench quick $(VECTORS) || exit; done
 
 test-full: $(CORE_BENCHES)
+	$(MAKE) test-board BOARDS='$(CONFIGS)'
 	for bench in $^; do $$bench full $(VECTORS) || exit; done
 
 leakage: $(CORE_BENCHES)
@@ -88,3 +89,4 @@ leakage: $(CORE_BENCHES)
 -include board.mk
 $(CONFIGS:%=$(BUILD)/board-%/board-sim): $(RUNTIME)
 include synth/synth.mk
+include formal/formal.mk

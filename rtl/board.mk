@@ -13,7 +13,7 @@ BOARD_TOP := ulx3s_top
 SIM_CLOCKS_PER_BIT := 4
 BOARD_SIMS := $(CONFIGS:%=board-sim-%)
 
-.PHONY: lint-board test-board test-axi $(BOARD_SIMS)
+.PHONY: lint-board test-board test-axi test-fusesoc $(BOARD_SIMS)
 
 lint: lint-board
 lint-board: $(CORE_DEPS)
@@ -27,20 +27,48 @@ $(BUILD)/board-%/board-sim: $(CORE_DEPS) $(RUNTIME) $(BOARD_VERILOG) $(BOARD_SOU
 	mkdir -p $(@D)
 	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module $(BOARD_TOP) -GConfig=$(CONFIG_$*) \
 		-GClocksPerBit=$(SIM_CLOCKS_PER_BIT) -CFLAGS -DCLOCKS_PER_BIT=$(SIM_CLOCKS_PER_BIT) -LDFLAGS -lutil \
+		--trace --trace-max-width 512 \
 		$(CORE_SOURCES) $(BOARD_VERILOG) $(BOARD_SOURCES) $(abspath board/board_sim.cpp) >$(@D)/log
 	touch $@
 
 test: test-board test-axi
 
-test-board: $(BOARD_SIMS)
-	EDHS=$(abspath $(EDHS)) BUILD=$(abspath $(BUILD)) $(PYTEST) -q -p no:cacheprovider board/test_board.py
+# What surrounds the core is the same in every configuration, so `test` tries one.
+BOARDS ?= medium
+test-board: $(BOARDS:%=board-sim-%)
+	EDHS=$(abspath $(EDHS)) BUILD=$(abspath $(BUILD)) BOARDS='$(BOARDS)' \
+		$(PYTEST) -q -p no:cacheprovider board/test_board.py
 
-# The wrapper is the same in both configurations, so one is enough.
 test-axi: $(BUILD)/axi/bench
-	$<
+	$(EDHS) vectors --format readmemh | $<
 
-$(BUILD)/axi/bench: $(CORE_DEPS) $(RUNTIME) $(AXI_SOURCES) bus/axi_bench.cpp
+# The driver must compile with no library's headers, and with either kind of access.
+DRIVER_CC = $(CC) -std=c99 -O2 -ffreestanding -nostdinc -isystem $(shell $(CC) -print-file-name=include) \
+	-Wall -Wextra -Wconversion -Wpedantic -Werror
+$(BUILD)/axi/driver.o: $(wildcard driver/*)
 	mkdir -p $(@D)
-	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_axi "-GFast=1'b0" -LDFLAGS -lsodium \
+	$(DRIVER_CC) -c driver/edhs_axi.c -o $@
+	$(DRIVER_CC) -DEDHS_AXI_CUSTOM_IO -c driver/edhs_axi.c -o $@
+
+$(BUILD)/axi/bench: $(CORE_DEPS) $(RUNTIME) $(AXI_SOURCES) bus/axi_bench.cpp bus/axi_host.hpp $(BUILD)/axi/driver.o
+	rm -f $@
+	$(VERILATOR_BUILD) --Mdir $(@D) -o $(@F) --top-module edhs_axi -GConfig=$(CONFIG_medium) \
+		-CFLAGS -DEDHS_AXI_CUSTOM_IO -LDFLAGS '$(abspath $(@D))/driver.o -lsodium' \
 		$(CORE_SOURCES) $(AXI_SOURCES) $(abspath bus/axi_bench.cpp) >$(@D)/log
+
+$(BUILD)/fusesoc/installed: fusesoc/requirements.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
+
+# The bench must pass on a few vectors, and fail when one of them is called valid and is not.
+SIM := $(abspath $(BUILD))/fusesoc/sim
+test: test-fusesoc
+test-fusesoc: $(BUILD)/fusesoc/installed
+	touch $(BUILD)/FUSESOC_IGNORE
+	$(EDHS) vectors --count 3 --format readmemh >$(SIM).hex
+	MAKEFLAGS= $(<D)/bin/fusesoc --cores-root . run --work-root $(SIM) --target sim ::edhs --vectors $(SIM).hex \
+		>$(SIM).log 2>&1 || { cat $(SIM).log; exit 1; }
+	grep '^3 vectors passed' $(SIM).log
+	sed -i '/^\/\/ 1-/{n;s/^80/81/}' $(SIM).hex
+	cd $(SIM) && ulimit -c 0 && ./Vvectors_bench +vectors=$(SIM).hex 2>&1 | grep '^vector 1: the verdict differs'

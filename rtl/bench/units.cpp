@@ -99,8 +99,8 @@ struct Latencies {
 };
 constexpr std::array<Latencies, 3> kLatencies{{{24, 18, 6, 5}, {6, 6, 2, 1}, {8, 8, 10, 3}}};
 
-// Four stored numbers, and then a chain of products among them. Each result is used as early as is promised, or
-// a little later.
+// Four stored numbers, and then a chain of products among them. Each result is used as early as is promised,
+// or a little later.
 void multiplier(Vunits& model, int config) {
     Unit unit(model, model.field_clk, config);
     const Latencies latencies = kLatencies.at(config);
@@ -110,7 +110,8 @@ void multiplier(Vunits& model, int config) {
         VlWide<8> loaded{};
         for (int cycle = 1; cycle < latencies.load; ++cycle, unit.tick()) {
             for (int word = 0; word < 8; ++word) {
-                if ((model.load_lanes[config] >> word / 2 & 1) != 0) loaded[word] = model.load_data[config][word];
+                if ((model.load_lanes[config] >> word / 2 & 1) != 0)
+                    loaded[word] = model.load_data[config][word];
             }
         }
         return read(loaded);
@@ -128,14 +129,16 @@ void multiplier(Vunits& model, int config) {
 
         for (int link = 0; link <= round % 3; ++link) {
             const bool square = random_below(2) == 0;
-            const size_t first = 2 * random_below(2), third = 2 - first, variant = random_below(square ? 4 : 8);
+            const size_t first = 2 * random_below(2), third = 2 - first,
+                         variant = random_below(square ? 4 : 8);
             const Integer x = terms[first] + ((variant & 1) != 0 ? -1 : 1) * terms[first + 1];
             const Integer y = square ? x : terms[third] + ((variant & 2) != 0 ? -1 : 1) * terms[third + 1];
-            model.same = square ? 1 : 0, model.first = first, model.third = third, model.variant = variant;
+            model.same = square ? 1 : 0, model.x_pair = first, model.y_pair = third, model.variant = variant;
             model.dst = random_below(4);
             terms.at(model.dst) = x * y * (1 + variant / 4) % kPrime;
             unit.pulse(model.op, square ? kSquare : kMultiply);
-            unit.tick((square ? latencies.square : latencies.product) - 1 + static_cast<int>(random_below(3)));
+            unit.tick((square ? latencies.square : latencies.product) - 1 +
+                      static_cast<int>(random_below(3)));
         }
         const Integer product = load(model.dst);
         CHECK((terms.at(model.dst) - product) % kPrime == 0);

@@ -13,8 +13,8 @@ module units
     input  opcode_e      op,
     input  register_t    dst,
     input  logic [2:0]   variant,  // twice, and the two signs, of (r0 ± r1) * (r2 ± r3)
-    input  register_t    first,    // in place of r0
-    input  register_t    third,    // in place of r2
+    input  register_t    x_pair,   // in place of r0
+    input  register_t    y_pair,   // in place of r2
     input  logic         same,     // both factors are the first
     output logic [3:0]   load_lanes[3],
     output logic [255:0] load_data[3],
@@ -44,10 +44,10 @@ module units
     assign operands = '{
         twice: variant[2],
         dst: dst,
-        a: first,
-        b: first + 7'd1,
-        c: same ? first : third,
-        d: op == OpLoad ? dst : (same ? first : third) + 7'd1,
+        a: x_pair,
+        b: x_pair + 7'd1,
+        c: same ? x_pair : y_pair,
+        d: op == OpLoad ? dst : (same ? x_pair : y_pair) + 7'd1,
         negate_b: variant[0],
         negate_d: same ? variant[0] : variant[1],
         default: '0

@@ -1,6 +1,4 @@
-// The Verilated board behind a pseudo-terminal. It prints the terminal's path, and then serves one client
-// after another until it is ended. Every byte crosses the board's UART pins bit by bit. SIGUSR1 presses its
-// reset button.
+// The Verilated board behind a pseudo-terminal. Every byte crosses the board's UART pins bit by bit.
 #include <fcntl.h>
 #include <poll.h>
 #include <pty.h>
@@ -10,15 +8,29 @@
 #include <cstdint>
 #include <cstdio>
 #include <deque>
+#include <string_view>
 #include <vector>
 
 #include "Vulx3s_top.h"
+#include "verilated_vcd_c.h"
 
 namespace {
 
 constexpr unsigned kClocksPerBit = CLOCKS_PER_BIT;
 
-volatile std::sig_atomic_t button_pressed = 0;
+constexpr const char* kHelp =
+    "Usage: board-sim [--wave FILE]\n"
+    "\n"
+    "Simulates the board, prints the path of its serial port, and serves one client after another\n"
+    "until it is ended. SIGUSR1 presses the reset button.\n"
+    "\n"
+    "  --wave FILE  Write a VCD waveform, which is up to date whenever the board is idle.\n"
+    "               It grows by tens of megabytes for each vector.\n"
+    "  -h, --help   Print this\n"
+    "\n"
+    "Example: edhs vectors | edhs replay --port PATH\n";
+
+volatile std::sig_atomic_t button_pressed = 0, ended = 0;
 
 /// The host's end of the two wires.
 class HostUart {
@@ -72,7 +84,8 @@ void exchange(int terminal, HostUart& uart, bool block) {
         static_cast<void>(write(terminal, uart.received.data(), uart.received.size()) < 0);
     uart.received.clear();
     pollfd readable{terminal, POLLIN, 0};
-    if (uart.to_send.size() > 16 || poll(&readable, 1, block ? -1 : 0) <= 0) return;
+    // The wait is bounded, for a signal that came just before it.
+    if (uart.to_send.size() > 16 || poll(&readable, 1, block ? 500 : 0) <= 0) return;
     std::uint8_t bytes[512];
     const ssize_t count = read(terminal, bytes, sizeof bytes);
     if (count > 0) uart.to_send.insert(uart.to_send.end(), bytes, bytes + count);
@@ -80,19 +93,41 @@ void exchange(int terminal, HostUart& uart, bool block) {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+    const std::string_view option = argc > 1 ? argv[1] : "";
+    if (option == "-h" || option == "--help") return std::fputs(kHelp, stdout) < 0 ? 2 : 0;
+    const char* wave_path = argc == 3 && option == "--wave" ? argv[2] : nullptr;
+    if (argc > 1 && wave_path == nullptr) {
+        static_cast<void>(std::fputs(kHelp, stderr));
+        return 2;
+    }
+
+    Verilated::traceEverOn(wave_path != nullptr);
     Vulx3s_top board;
+    VerilatedVcdC wave;
+    if (wave_path != nullptr) {
+        board.trace(&wave, 99);
+        wave.open(wave_path);
+        if (!wave.isOpen()) {
+            std::perror(wave_path);
+            return 2;
+        }
+    }
+
     HostUart uart;
+    std::uint64_t half_cycles = 0;
     const auto tick = [&](bool line, bool button) {
         board.ftdi_txd = line ? 1 : 0;
         board.btn_fire1 = button ? 1 : 0;
-        board.clk_25mhz = 0;
-        board.eval();
-        board.clk_25mhz = 1;
-        board.eval();
+        for (const CData level : {0, 1}) {
+            board.clk_25mhz = level;
+            board.eval();
+            if (wave.isOpen()) wave.dump(half_cycles++);
+        }
     };
     for (int i = 0; i < 8; ++i) tick(true, false);  // the power-on reset
     static_cast<void>(std::signal(SIGUSR1, [](int) { button_pressed = 1; }));
+    for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, [](int) { ended = 1; }));
 
     const int terminal = open_terminal();
     if (terminal < 0) {
@@ -101,18 +136,23 @@ int main() {
     }
     // The clock stops while there is nothing to do: soon after a reply, or long after a request that gets
     // none.
-    for (unsigned quiet = 0;;) {
+    bool idle = false;
+    for (unsigned quiet = 0; ended == 0;) {
         if (button_pressed != 0) {
             button_pressed = 0;
             quiet = 0;
+            idle = false;
             for (int i = 0; i < 8; ++i) tick(true, i == 0);
         }
-        for (int i = 0; i < 128; ++i) {
+        for (int i = 0; i < 128 && !(idle && uart.idle()); ++i) {
             tick(uart.drive(), false);
             uart.sample(board.ftdi_rxd != 0);
             quiet = uart.idle() ? quiet + 1 : 0;
         }
         const bool serving = (board.led & 1) != 0;
-        exchange(terminal, uart, quiet > (serving ? 1'000'000U : 300U));
+        idle = quiet > (serving ? 1'000'000U : 300U);
+        if (idle && wave.isOpen()) wave.flush();
+        exchange(terminal, uart, idle);
     }
+    wave.close();
 }

@@ -1,16 +1,23 @@
-"""The simulated board, through `edhs replay` and through frames made here. board.mk sets $EDHS and $BUILD."""
+"""The simulated board, through `edhs replay` and through frames made here.
 
+board.mk sets $EDHS, $BUILD and $BOARDS.
+"""
+
+import contextlib
 import json
 import os
 import random
 import select
 import signal
 import subprocess
+import sys
 import zlib
+from pathlib import Path
 
 import pytest
 
 EDHS = os.environ["EDHS"]
+BOARDS = os.environ["BOARDS"].split()
 HELLO, ENTROPY, CONTINUE, KEYGEN, SIGN, VERIFY, CLEAR = 0, 1, 2, 4, 5, 6, 7
 PROTECT, END, FINISH = 0x20, 0x40, 0x80
 OK, INVALID, NO_KEY, CHANGED, ABORTED = range(5)
@@ -70,16 +77,84 @@ class Board:
         ]
 
 
-@pytest.fixture(scope="module", params=["fast", "small"])
-def board(request):
-    program = f"{os.environ['BUILD']}/board-{request.param}/board-sim"
-    with subprocess.Popen([program], stdout=subprocess.PIPE, text=True) as process:
+def program(configuration):
+    return f"{os.environ['BUILD']}/board-{configuration}/board-sim"
+
+
+@contextlib.contextmanager
+def simulated(configuration, *options):
+    with subprocess.Popen([program(configuration), *options], stdout=subprocess.PIPE, text=True) as process:
         try:
-            board = Board(request.param, process)
+            board = Board(configuration, process)
             with board.port:
                 yield board
         finally:
             process.terminate()
+
+
+@pytest.fixture(scope="module", params=BOARDS)
+def board(request):
+    with simulated(request.param) as board:
+        yield board
+
+
+def test_help_and_bad_usage():
+    def run(*options):
+        return subprocess.run([program(BOARDS[0]), *options], capture_output=True, text=True, timeout=60)
+
+    assert "--wave FILE" in run("--help").stdout
+    assert [run(*o).returncode for o in (["-h"], ["--wave"], ["--what"], ["--wave", "/"])] == [0, 2, 2, 2]
+
+
+def values_in(wave, signals):
+    """Every value that each of these signals of the core takes in a VCD file."""
+    values, scopes = {}, []
+    with wave.open() as lines:
+        for words in iter(lambda: next(lines).split(), ["$enddefinitions", "$end"]):
+            if words[:1] == ["$scope"]:
+                scopes.append(words[2])
+            elif words[:1] == ["$upscope"]:
+                scopes.pop()
+            elif words[:1] == ["$var"] and scopes[-1] == "core" and words[4] in signals:
+                values[words[3] + "\n"] = words[4], set()
+        for bits, _, code in (line.partition(" ") for line in lines):
+            if code in values:
+                values[code][1].add(int(bits[1:], 2))
+    return dict(values.values())
+
+
+def stages(vector):
+    command = [sys.executable, "-B", "-m", "gen.stages", json.loads(vector)["id"]]
+    folder = Path(__file__).parents[1]
+    return subprocess.check_output(command, input="".join(VECTORS), cwd=folder, text=True).splitlines()
+
+
+def test_the_waveform_shows_the_values_of_each_stage(tmp_path):
+    wave = tmp_path / "wave.vcd"
+    with simulated(BOARDS[0], "--wave", wave) as board:
+        board.replay(VECTORS[:1])
+    expected = [(line[15:25].strip(), line[25:]) for line in stages(VECTORS[0]) if line[15] != " "]
+    seen = values_in(wave, {signal for signal, _ in expected})
+    wave.unlink()
+    assert len(expected) == 11
+    assert [(signal, value) for signal, value in expected if int(value, 16) not in seen[signal]] == []
+
+
+@pytest.mark.parametrize("vector", VECTORS[1:9], ids=range(1, 9))
+def test_the_stages_say_why_a_vector_is_invalid(vector):
+    assert any(line.endswith("invalid") for line in stages(vector)) != json.loads(vector)["valid"]
+
+
+@pytest.mark.parametrize("frames", [3, 11])
+def test_a_reset_in_mid_replay_is_no_wrong_answer(board, frames):
+    command = [EDHS, "replay", "--port", board.path, "--protected", "--log-frames", "--timeout", "3000"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as replay:
+        replay.stdin.write(VECTORS[0])
+        replay.stdin.close()
+        for _ in range(frames):
+            replay.stderr.readline()
+        board.process.send_signal(signal.SIGUSR1)
+        assert "1 passed, 0 failed" in replay.stderr.read()
 
 
 def test_replay(board):
@@ -98,7 +173,7 @@ def test_replay_names_a_vector_that_differs(board):
 
 
 def test_the_greeting_names_the_version_and_the_configuration(board):
-    assert board.ask(HELLO) == (OK, b"edhs" + bytes([1, board.configuration == "fast"]))
+    assert board.ask(HELLO) == (OK, b"edhs" + bytes([1, ["small", "fast", "medium"].index(board.configuration)]))
 
 
 def test_damaged_frames_are_dropped_whole(board):

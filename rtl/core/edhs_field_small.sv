@@ -156,24 +156,28 @@ module edhs_field_small
 
     // Cycle 6 of the last step folds the top down, and the next four write. A store uses those four too.
     logic storing_q, writing_q;
-    logic [1:0] lane_q;
+    logic [1:0] lane_q, next_lane;
     logic [77:0] top, carry_q, total;
+    limb_t limb_q;  // of the lane being written
     register_t product_dst_q, write_dst_q;
 
     assign folding = tag_q[6].multiplying && tag_q[6].last;
+    assign next_lane = lane_q + 2'd1;
     assign top = 78'(column_q[135:63]);
-    assign total = carry_q + 78'(result_q[lane_q]);
+    assign total = carry_q + 78'(limb_q);
 
     always_ff @(posedge clk) begin
-        if (tag.multiplying && tag.last) product_dst_q <= current.dst;
+        if (tag_q[1].multiplying && tag_q[1].last) product_dst_q <= operands_q.dst;
         if (writing_q) begin
-            registers[{write_dst_q, lane_q}] <= storing_q ? store_data[64*lane_q+:64] : total[63:0];
+            registers[{write_dst_q, lane_q}] <= total[63:0];
+            limb_q <= storing_q ? store_data[64*next_lane+:64] : result_q[next_lane];
             carry_q <= total >> 64;
-            lane_q <= lane_q + 2'd1;
+            lane_q <= next_lane;
             writing_q <= lane_q != 2'd3;
         end
-        if (folding) carry_q <= (top << 4) + (top << 1) + top;
         if (folding || op == OpStore) begin
+            limb_q <= folding ? result_q[0] : store_data[63:0];
+            carry_q <= folding ? (top << 4) + (top << 1) + top : '0;
             {writing_q, storing_q} <= {1'b1, !folding};
             write_dst_q <= folding ? product_dst_q : operands.dst;
         end

@@ -61,14 +61,18 @@ def multiply(scalar: int, point: Affine) -> Affine:
     return total
 
 
-def base_point() -> Affine:
-    """The point with y = 4/5 and an even x."""
-    y = 4 * pow(5, -1, P) % P
+def point_with(y: int, parity: int) -> Affine | None:
+    """The point with this y, which must be below p, and an x of this parity."""
     square = (y * y - 1) * pow(D * y * y + 1, -1, P) % P
-    x = pow(square, (P + 3) // 8, P)
-    if x * x % P != square:
-        x = x * SQRT_MINUS_ONE % P
-    return (P - x if x % 2 else x), y
+    root = pow(square, (P + 3) // 8, P)
+    candidates = (root * turn % P for turn in (1, -1, SQRT_MINUS_ONE, -SQRT_MINUS_ONE))
+    return next(((x, y) for x in candidates if y < P and x * x % P == square and x % 2 == parity), None)
+
+
+def base_point() -> Affine:
+    point = point_with(4 * pow(5, -1, P) % P, 0)
+    assert point is not None
+    return point
 
 
 def table_rom() -> list[int]:
