@@ -8,6 +8,7 @@ from pathlib import Path
 # which has 53,200 LUTs, 106,400 flip-flops, 220 DSPs and 140 RAMs.
 BUDGETS = {
     "fast": {"LUTs": 25_000, "flip-flops": 10_000, "DSPs": 81, "36-kbit RAMs": 44, "sta, ns": 13.0},
+    "medium": {"LUTs": 20_000, "flip-flops": 14_000, "DSPs": 150, "36-kbit RAMs": 70, "sta, ns": 9.0},
     "small": {"LUTs": 11_000, "flip-flops": 8_000, "DSPs": 16, "36-kbit RAMs": 48, "sta, ns": 8.0},
 }
 

@@ -28,6 +28,9 @@ ROUTE_SEED ?= 1
 MHZ_small := 75
 MHZ_medium := 75
 MHZ ?= $(MHZ_$(CONFIG))
+ifeq ($(MHZ),)
+$(error no route of $(CONFIG) is known to end; to try one, give MHZ=N)
+endif
 ROUTE := $(BUILD)/ulx3s/$(CONFIG)-$(REVISION)-$(MHZ)mhz-$(BAUD)baud-seed$(ROUTE_SEED)
 
 bitstream: $(ROUTE)/edhs.bit
