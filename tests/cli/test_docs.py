@@ -80,6 +80,13 @@ def test_links_and_paths_lead_somewhere(page):
     assert dead_links(page) == []
 
 
+def test_the_pages_that_the_code_names_are_there():
+    sources = [path for top in ("include", "src", "tables") for path in (ROOT / top).rglob("*.[ch]pp")]
+    for path in sources:
+        pages = re.findall(r"(?:rtl/)?docs/\w+\.md", path.read_text())
+        assert [page for page in pages if not (ROOT / page).exists()] == [], path
+
+
 def test_the_checks_can_fail(sh):
     example = "```sh\necho one; echo two >&2; echo three\n```\n\n```output\n{}\n```\n"
     for output in "one\ntwo\nthree", "o...\n...":
