@@ -293,6 +293,10 @@ ListSummary verify_list(const ListInput& input, VerifyListOptions options, const
         bare_keys.keep_bare(rules.signature_encoding.has_value());
         rules.keys = &bare_keys;
     }
+    const Domain pinned{rules.variant.value_or(rules.context ? Variant::ctx : Variant::pure),
+                        rules.context ? ByteView(*rules.context) : ByteView()};
+    check_options(bare_keys.empty() ? rules.scheme.value_or(Scheme::ed25519) : bare_keys.leading_scheme(),
+                  {pinned, options.batch.policy});
     if (rules.signature_encoding) require_text_encoding(*rules.signature_encoding);
     const Root root(options.root);
     RowReader reader(input, options.shape,
