@@ -47,8 +47,8 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// An Ed25519 key with tables of its multiples (172 KiB), for one who checks many signatures by one issuer.
-/// Copies share the tables.
+/// An Ed25519 or P-256 key with tables of its multiples (172 KiB for Ed25519), for one who checks many
+/// signatures by one issuer. Copies share the tables.
 class PreparedKey {
 public:
     /// Throws `Error` for a key of another scheme. A key that is no curve point makes every signature
@@ -57,12 +57,14 @@ public:
 
     [[nodiscard]] const PublicKey& key() const noexcept { return key_; }
 
-    /// The verdict of `edhs::verify`, whose `method` has no meaning here. It allocates nothing.
+    /// The verdict of `edhs::verify`, whose `method` has no meaning here. For Ed25519 it allocates nothing.
     [[nodiscard]] Verdict verify(ByteView signature, Message message,
                                  const VerifyOptions& options = {}) const;
 
-private:
     struct Tables;
+
+private:
+    friend struct PreparedKeyAccess;
     PublicKey key_;
     std::shared_ptr<const Tables> tables_;
 };

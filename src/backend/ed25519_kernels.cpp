@@ -49,33 +49,61 @@ Extended straus_sum(std::span<const Term> terms, std::span<const TableTerm> tabl
     return stored(Algorithm::sum(terms, table_terms, many ? many.get() : few));
 }
 
-Extended pippenger_sum(std::span<const Term> terms) { return stored(Pippenger<PointGroup, 4>::sum(terms)); }
+constexpr Costs kCosts{WideField::kLanes, PairField::kLanes, kStepCost};
 
-Extended comb_terms_sum(std::span<const CombTerm> terms) { return stored(comb_sum<PointGroup>(terms)); }
-
-template <class R>
 void all_short_sums(std::span<const ShortSum> sums, Extended* results) {
-    constexpr std::size_t kLanes = R::kLanes;
-    std::size_t done = 0;
-    if constexpr (kLanes > 1) {
-        // Idle lanes cost as much as busy ones, so a group must be three-quarters full to pay.
-        while (4 * (sums.size() - done) >= 3 * kLanes) {
-            const std::size_t count = sums.size() - done < kLanes ? sums.size() - done : kLanes;
-            LaneStraus<R>::sum(&sums[done], count, base_comb_term({}).table, results + done);
-            done += count;
+    for (std::size_t done = 0; done < sums.size();) {
+        const std::size_t left = sums.size() - done, lanes = kCosts.lanes_for(left);
+        const auto in_lanes = [&]<class R>() {
+            if constexpr (R::kLanes > 1) {
+                LaneStraus<R, PointGroup>::short_sums(&sums[done], left < lanes ? left : lanes,
+                                                      results + done);
+            }
+        };
+        if (lanes == 1) {
+            const BaseTerms base = split_base_terms(sums[done].base_scalar);
+            results[done] = straus_sum(sums[done].terms, base.halves);
+        } else {
+            lanes == kCosts.lanes ? in_lanes.operator()<WideField>() : in_lanes.operator()<PairField>();
         }
+        done += lanes;
     }
-    for (; done < sums.size(); ++done) {
-        const BaseTerms base = split_base_terms(sums[done].base_scalar);
-        results[done] = straus_sum(sums[done].terms, base.halves);
+}
+
+void add_all_combs(std::span<const CombSum> sums, Extended* totals) {
+    using Lane = LaneGroup<WideField>;
+    for (std::size_t done = 0; done < sums.size(); done += Lane::kLanes) {
+        const std::size_t count = sums.size() - done < Lane::kLanes ? sums.size() - done : Lane::kLanes;
+        if (2 * count <= Lane::kLanes) {
+            for (std::size_t i = done; i < sums.size(); ++i) {
+                PointGroup::Point sum = Combs<WideField, PointGroup>::one(sums[i]);
+                PointGroup::add(sum, PointGroup::cached(PointGroup::load(totals[i])));
+                totals[i] = stored(sum);
+            }
+            return;
+        }
+        Lane::Point points = Lane::load(totals + done, count);
+        Combs<WideField, PointGroup>::add_each(points, &sums[done], count);
+        Lane::store(points, totals + done, count);
     }
 }
 
 }  // namespace
 
 constinit const Kernels Kernels::EDHS_ISA = {
-    Backend::EDHS_ISA, WideField::kLanes,         decode_all, straus_sum, pippenger_sum,
-    comb_terms_sum,    all_short_sums<WideField>,
+    .backend = Backend::EDHS_ISA,
+    .costs = kCosts,
+    .decode = decode_all,
+    .encode = encode_all<WideField, NarrowField>,
+    .fill_comb = edhs::fill_comb<WideField, NarrowField, PointGroup>,
+    .straus = straus_sum,
+    .lane_straus =
+        [](std::span<const Term> terms) { return stored(LaneStraus<WideField, PointGroup>::sum(terms)); },
+    .pippenger =
+        [](std::span<const Term> terms) { return stored(Pippenger<WideField, PointGroup>::sum(terms)); },
+    .comb = [](const CombSum& sum) { return stored(Combs<WideField, PointGroup>::one(sum)); },
+    .short_sums = all_short_sums,
+    .add_combs = add_all_combs,
 };
 
 }  // namespace edhs::ed25519

@@ -5,8 +5,9 @@
 //   WideField     as many elements as a vector holds
 //   PairField     the quickest for two independent chains of work
 //   PointGroup    the quickest way to work on one Ed25519 point
-//   Group448      the same for Ed448
 //   P256Field     as many elements of P-256's field as a vector holds
+//   kStepCost     how much longer PointGroup takes to add than one lane of WideField
+//   Group448      the quickest way to work on one Ed448 point
 #pragma once
 
 #define EDHS_QUOTED(text) #text

@@ -1,6 +1,8 @@
 // The arithmetic of the truncation search, as each instruction set provides it. All of it is variable-time.
 #pragma once
 
+#include <span>
+
 #include "backend/dispatch.hpp"
 #include "curve/ed25519_points.hpp"
 #include "curve/walk_types.hpp"
@@ -11,6 +13,7 @@ struct SearchKernels {
     /// See curve/curve25519.hpp and curve/walks.hpp. The keys are the same on every instruction set.
     void (*ed25519_progression)(const ed25519::Extended& first, const ed25519::Extended& step,
                                 std::size_t count, AffinePoint* out);
+    void (*ed25519_images)(std::span<const ed25519::Extended> points, AffinePoint* out);
     RowWalk ed25519_walk;
     bool (*ed25519_walk_x_only)(const AffinePoint* first, const U256& stride_x, std::size_t count,
                                 WalkBuffer& buffer);

@@ -1,4 +1,6 @@
 #include <numeric>
+#include <random>
+#include <utility>
 
 #include "bench/bos_coster.hpp"
 #include "bench/inputs.hpp"
@@ -9,7 +11,7 @@
 namespace edhs::bench {
 namespace {
 
-enum class Culprits : std::uint8_t { none, one, all };
+enum class Culprits : std::uint8_t { none, one, some, all };
 
 struct BatchCase {
     const char* name;
@@ -23,18 +25,36 @@ std::vector<Verdict> verify_by_bos_coster(std::span<const BatchEntry> entries, c
     std::vector<std::size_t> places(entries.size());
     std::iota(places.begin(), places.end(), 0);
     std::vector<Verdict> verdicts(entries.size());
-    verify_claims(ed25519::make_claims(entries, places), options, verdicts, bos_coster_sum);
+    auto state = BatchVerifier::State::once(options);
+    state.summation = bos_coster_sum;
+    verify_claims(ed25519::make_claims(entries, places), state, verdicts);
     return verdicts;
+}
+
+/// A flag for each signature of each call. The places are random, and the same in every run.
+Bytes culprits_of(Culprits culprits, std::size_t calls, std::size_t size) {
+    Bytes is_bad(calls * size, culprits == Culprits::all ? 1 : 0);
+    const std::size_t each = culprits == Culprits::one    ? 1
+                             : culprits == Culprits::some ? (size + 50) / 100
+                                                          : 0;
+    std::mt19937 random(1);
+    for (std::size_t call = 0; call < calls; ++call) {
+        for (std::size_t placed = 0; placed < each;) {
+            if (std::exchange(is_bad[call * size + random() % size], 1) == 0) ++placed;
+        }
+    }
+    return is_bad;
 }
 
 Workload batch_workload(const BatchCase& batch, std::size_t size) {
     const std::vector<Signed>& inputs = batch.one_key ? one_key_inputs() : shared_inputs();
-    const auto call = [&inputs, batch, size](std::size_t number) {
-        // A culprit has its neighbour's message. A lone one is in another place in each call.
-        const auto is_culprit = [&](std::size_t i) {
-            return batch.culprits == Culprits::all ||
-                   (batch.culprits == Culprits::one && i == (37 * number + 11) % size);
-        };
+    // Finding culprits costs more in some places than in others, so those rows are averages.
+    const bool uneven = batch.culprits == Culprits::one || batch.culprits == Culprits::some;
+    const std::size_t calls = std::max<std::size_t>(kInputCount / size, uneven ? 16 : 1);
+    const auto call = [&inputs, batch, size,
+                       is_bad = culprits_of(batch.culprits, calls, size)](std::size_t number) {
+        // A culprit has its neighbour's message.
+        const auto is_culprit = [&](std::size_t i) { return is_bad[number * size + i] != 0; };
         std::vector<BatchEntry> entries;
         entries.reserve(size);
         for (std::size_t i = 0; i < size; ++i) {
@@ -50,9 +70,24 @@ Workload batch_workload(const BatchCase& batch, std::size_t size) {
         }
         return true;
     };
-    // Finding a culprit costs more in some places than in others, so those rows are averages.
-    const bool uneven = batch.culprits == Culprits::one;
-    return {call, std::max<std::size_t>(kInputCount / size, uneven ? 8 : 1), size, uneven};
+    return {call, calls, size, uneven};
+}
+
+Workload recurring_workload(std::size_t size) {
+    const auto inputs = std::make_shared<const std::vector<Signed>>(signed_inputs(kInputCount, size));
+    std::vector<PreparedKey> keys;
+    keys.reserve(size);
+    for (std::size_t i = 0; i < size; ++i) keys.emplace_back(PublicKey{Scheme::ed25519, (*inputs)[i].key});
+    const auto call = [inputs, keys, size](std::size_t number) {
+        std::vector<PreparedEntry> entries;
+        entries.reserve(size);
+        for (std::size_t i = 0; i < size; ++i) {
+            const Signed& input = (*inputs)[number * size + i];
+            entries.push_back({&keys[i], input.signature, input.message});
+        }
+        return verify_prepared_batch(entries, Policy::libsodium) == std::vector(size, Verdict::valid);
+    };
+    return {call, kInputCount / size, size};
 }
 
 }  // namespace
@@ -76,6 +111,9 @@ void add_batch_rows(Rows& rows) {
                             [batch, size] { return batch_workload(batch, size); }});
         }
     }
+    rows.push_back(
+        {"batch/ed25519/some-bad/1024", [] { return batch_workload({.culprits = Culprits::some}, 1024); }});
+    rows.push_back({"batch/ed25519/recurring/128", [] { return recurring_workload(128); }});
 }
 
 }  // namespace edhs::bench

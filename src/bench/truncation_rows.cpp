@@ -2,6 +2,7 @@
 #include "bench/p256_inputs.hpp"
 #include "bench/row.hpp"
 #include "edhs/backend.hpp"
+#include "edhs/batch.hpp"
 #include "truncate/untruncate.hpp"
 
 namespace edhs::bench {
@@ -53,6 +54,23 @@ Workload searches(Scheme scheme, unsigned bits, bool valid, ed25519::Stepping st
     return {.call = std::move(call), .calls = count, .uneven = valid};
 }
 
+Workload batch_of_searches() {
+    const std::vector<Signed>& inputs = one_key_inputs();
+    const auto call = [&inputs](std::size_t) {
+        std::vector<BatchEntry> entries;
+        entries.reserve(inputs.size());
+        for (const Signed& input : inputs) {
+            entries.push_back(
+                {{Scheme::ed25519, input.key}, std::span(input.signature).first(60), input.message});
+        }
+        return std::ranges::equal(
+            untruncate_batch(entries), inputs, [](const Recovery& found, const Signed& input) {
+                return found.verdict == Verdict::valid && found.signature == input.signature;
+            });
+    };
+    return {call, 1, inputs.size()};
+}
+
 }  // namespace
 
 void add_truncation_rows(Rows& rows) {
@@ -69,6 +87,7 @@ void add_truncation_rows(Rows& rows) {
         }
         if (scheme == Scheme::ed25519) add(scheme, 32, "montgomery", ed25519::Stepping::x_only);
     }
+    rows.push_back({"untruncate/ed25519/32/batch", batch_of_searches});
 }
 
 }  // namespace edhs::bench

@@ -1,39 +1,84 @@
-// Multiples of a point from a table with a row for each window of the scalar: additions only, no doubling.
+// Multiples of a point from a `Comb`: additions only, no doubling.
 #pragma once
 
 #include <span>
 
-#include "curve/ed25519_points.hpp"
-#include "scalar/recode.hpp"
+#include "curve/lane_group.hpp"
+#include "scalar/ed25519_scalar.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
-/// At most two terms, with windows of at least 4 bits.
-template <class G>
-typename G::Point comb_sum(std::span<const ed25519::CombTerm> terms) {
-    // The tables are too large for the first-level cache, so all entries are asked for before any is used.
-    struct Pick {
-        const ed25519::Affine* entry;
-        bool negative;
-    } picks[2 * ed25519::comb_rows(4)];
-    EDHS_ASSERT(terms.size() <= 2);
-    unsigned count = 0;
-    for (const ed25519::CombTerm& term : terms) {
-        EDHS_ASSERT(term.window >= 4 && term.scalar.bit_length() <= 253);
-        for (unsigned position = 0, row = 0; position <= 253; position += term.window, ++row) {
-            const int digit = booth_digit(term.scalar, position, term.window);
-            if (digit == 0) continue;
-            const ed25519::Affine* entry = &term.table[(row << (term.window - 1)) + digit_size(digit) - 1];
-            __builtin_prefetch(entry->rows[0]);
-            __builtin_prefetch(entry->rows[3]);
-            picks[count++] = {entry, (digit < 0) != term.negative};
-        }
+/// R has the lanes, and G works on one point.
+template <class R, class G>
+class Combs {
+    using Lane = LaneGroup<R>;
+    using AffinePick = Pick<ed25519::Affine>;
+    static constexpr unsigned kLanes = R::kLanes;
+
+public:
+    /// One sum, with its entries dealt out over the lanes.
+    static typename G::Point one(const ed25519::CombSum& sum) {
+        AffinePick picks[kMostPicks + kLanes];
+        unsigned count = pick_entries(sum, picks, 1);
+        for (unsigned i = 0; i < count; ++i) picks[i].prefetch();
+
+        // Adding up the lanes takes an addition each, so they pay only from a few steps on.
+        const unsigned steps = kLanes > 1 && count >= 3 * kLanes ? (count + kLanes / 2 - 1) / kLanes : 0;
+        while (count < steps * kLanes) picks[count++] = AffinePick::identity();
+        typename G::Point total = G::identity();
+        for (unsigned i = steps * kLanes; i < count; ++i)
+            G::add(total, *picks[i].entry(), picks[i].negative());
+        if (steps == 0) return total;
+
+        typename Lane::Point parts = Lane::from(picks);
+        for (unsigned step = 1; step < steps; ++step) Lane::add(parts, picks + step * kLanes);
+        alignas(32) ed25519::Addend addends[kLanes];
+        Lane::store_addends(parts, addends);
+        for (const ed25519::Addend& addend : addends) G::add(total, G::load(addend));
+        return total;
     }
-    // Two sums, so that one addition need not wait for the one before.
-    typename G::Point sums[] = {G::identity(), G::identity()};
-    for (unsigned i = 0; i < count; ++i) G::add(sums[i % 2], *picks[i].entry, picks[i].negative);
-    G::add(sums[0], G::cached(sums[1]));
-    return sums[0];
-}
+
+    /// Adds sums[l] to lane l of `totals`, for l below `count`.
+    static void add_each(typename Lane::Point& totals, const ed25519::CombSum* sums, std::size_t count) {
+        AffinePick picks[kMostPicks * kLanes];
+        unsigned lengths[kLanes] = {}, steps = 0;
+        for (unsigned lane = 0; lane < count; ++lane) {
+            lengths[lane] = pick_entries(sums[lane], picks + lane, kLanes);
+            if (lengths[lane] > steps) steps = lengths[lane];
+        }
+        for (unsigned lane = 0; lane < kLanes; ++lane) {
+            for (unsigned i = lengths[lane]; i < steps; ++i)
+                picks[i * kLanes + lane] = AffinePick::identity();
+        }
+        Lane::add_steps(totals, picks, 0, steps, [](std::size_t) {});
+    }
+
+private:
+    static constexpr unsigned kMostPicks = 2 * ed25519::Comb::digits(ed25519::Comb::kNarrowest) + 1;
+
+    /// Writes the entries that make up a sum, `stride` apart, and returns their number.
+    static unsigned pick_entries(const ed25519::CombSum& sum, AffinePick* picks, unsigned stride) {
+        std::size_t at = 0;
+        for (const auto& [comb, scalar, negative] : sum.terms) {
+            if (scalar.is_zero()) continue;
+            const unsigned window = comb.window;
+            EDHS_ASSERT(window >= comb.kNarrowest && scalar < ed25519::kOrder);
+            const BoothDigits<4> digits(scalar);
+            const ed25519::Affine* row = comb.table;
+            const auto pick = [&, minus = negative](int digit) {
+                picks[at] = AffinePick::multiple(row, digit, minus);
+                at += digit == 0 ? 0 : stride;
+            };
+            unsigned position = 0;
+            for (; position + window < comb.kBits; position += window, row += 1U << (window - 1)) {
+                pick(digits.at(position, window));
+            }
+            pick(digits.at(position, window + 2));  // Wide enough to leave it unsigned.
+        }
+        if (sum.less == nullptr) return static_cast<unsigned>(at / stride);
+        picks[at] = {sum.less, true};
+        return static_cast<unsigned>(at / stride + 1);
+    }
+};
 
 }  // namespace edhs::inline EDHS_ISA

@@ -5,9 +5,11 @@
 
 namespace edhs::ed25519 {
 
-/// d = −121665/121666, and 2d.
+/// d = −121665/121666, 2d and 1/d.
 inline constexpr U256 kD{{0x75eb4dca135978a3, 0x00700a4d4141d8ab, 0x8cc740797779e898, 0x52036cee2b6ffe73}};
 inline constexpr U256 kTwoD{{0xebd69b9426b2f159, 0x00e0149a8283b156, 0x198e80f2eef3d130, 0x2406d9dc56dffce7}};
+inline constexpr U256 kInverseOfD{
+    {0x25e0f276cdc9f843, 0x0b5dd6984279542e, 0x2b162114cdb9cf66, 0x40907ed214d5ce43}};
 
 /// 2^((p − 1)/4), a square root of −1.
 inline constexpr U256 kSqrtMinusOne{

@@ -8,8 +8,6 @@
 
 namespace edhs::ed25519 {
 
-inline constexpr Extended kIdentity{{{{0, 1, 0, 1}}}};
-
 /// p + q, or p − q if `negative`.
 Extended add(const Extended& p, const Extended& q, bool negative = false);
 Extended add(const Extended& p, const Affine& q, bool negative = false);
@@ -21,10 +19,7 @@ bool has_small_order(const Extended& p);
 /// The canonical encoding: y, with the low bit of x on top.
 U256 encode(const Extended& p);
 
-/// Brings all points to affine form, for one inversion.
+/// Brings all points to affine form, sharing their inversions.
 void normalise(std::span<const Extended> points, Affine* out);
-
-/// Fills the comb_entries(window) entries of a table for CombTerm.
-void fill_comb_table(const Affine& point, unsigned window, Affine* table);
 
 }  // namespace edhs::ed25519

@@ -1,17 +1,25 @@
-// Ed25519 points in the forms that pass between instruction sets. All coordinates are below p.
+// Ed25519 points in the forms that pass between back ends, and the sums that kernels are asked for.
 #pragma once
 
 #include "curve/terms.hpp"
-#include "field/packed.hpp"
+#include "field/stored.hpp"
 
 namespace edhs::ed25519 {
 
-/// An affine point, ready to be added: its lanes are y − x, y + x, 2dxy and −2dxy. Exchanging the lanes of
-/// each pair negates it. The tables are arrays of these.
-struct Affine : Packed<4> {};
+/// An affine point, ready to be added: y − x, y + x and 2dxy. The tables are arrays of these.
+struct alignas(64) Affine : Stored<3> {};
 
-/// Extended coordinates: the lanes are X, Y, T and Z, with x = X/Z, y = Y/Z and xy = T/Z.
-struct Extended : Packed<4> {};
+/// Any point, ready to be added: Y − X, Y + X, 2dT and 2Z.
+struct Addend : Stored<4> {};
+
+/// Extended coordinates: X, Y, T and Z, with x = X/Z, y = Y/Z and xy = T/Z.
+struct Extended : Stored<4> {
+    enum Coordinate : std::uint8_t { kX, kY, kT, kZ };
+};
+
+inline constexpr Extended kIdentity{{{0, 1, 0, 1}}};
+inline constexpr Affine kAffineIdentity{{{1, 1, 0}}};
+inline constexpr Addend kAddendIdentity{{{1, 1, 0, 2}}};
 
 using Term = edhs::Term<Affine, 4>;
 using TableTerm = edhs::TableTerm<Affine, 4>;
@@ -22,16 +30,33 @@ struct ShortSum {
     Term terms[2];
 };
 
-/// scalar·P for a scalar below 2^253, from a table whose row i is 1, 2, ..., 2^(window − 1) times
-/// 2^(window·i)·P.
-struct CombTerm {
+/// Multiples of a point P, with a row for each window of a scalar: row i is 1, 2, ..., 2^(window − 1) times
+/// 2^(window·i)·P. The last window's digit has no sign, so where it has all of its bits, one more row goes on
+/// from the last, up to 2^window times.
+struct Comb {
+    static constexpr unsigned kNarrowest = 4;
+    /// A scalar below ℓ has a 253rd bit only if the hundred bits under it are zero.
+    static constexpr unsigned kBits = 252;
+
     const Affine* table;
     unsigned window;
+
+    EDHS_INLINE static constexpr unsigned digits(unsigned window) { return (kBits + window - 1) / window; }
+    EDHS_INLINE static constexpr unsigned rows(unsigned window) { return kBits / window + 1; }
+    EDHS_INLINE static constexpr unsigned entries(unsigned window) { return rows(window) << (window - 1); }
+};
+
+/// ±scalar·P, for a scalar below ℓ.
+struct CombTerm {
+    Comb comb;
     U256 scalar;
     bool negative = false;
 };
 
-EDHS_INLINE constexpr unsigned comb_rows(unsigned window) { return 253 / window + 1; }
-EDHS_INLINE constexpr unsigned comb_entries(unsigned window) { return comb_rows(window) << (window - 1); }
+/// Two terms, of which a scalar of zero costs nothing and needs no table; less a point, unless that is null.
+struct CombSum {
+    CombTerm terms[2];
+    const Affine* less = nullptr;
+};
 
 }  // namespace edhs::ed25519

@@ -32,13 +32,13 @@ struct SerialGroup448 : SerialGroup<R> {
     }
 
     static Cached cached(const Point& p) {
-        return {carried(p.y - p.x), carried(p.y + p.x), p.e * p.h * small448<Field, ed448::kTwistedTwoD>(),
-                carried(p.z + p.z)};
+        return {{carried(p.y - p.x), carried(p.y + p.x), p.e * p.h * small448<Field, ed448::kTwistedTwoD>(),
+                 carried(p.z + p.z)}};
     }
 
     static void add(Point& p, const Affine& q, bool negative = false) {
         const auto part = [&](unsigned i) { return unpack448<Field>(q.lane(i)); };
-        add(p, Cached{part(0), part(1), part(2), part(3)}, negative);
+        add(p, Cached{{part(0), part(1), part(2), part(3)}}, negative);
     }
 };
 

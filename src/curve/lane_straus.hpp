@@ -1,114 +1,118 @@
-// Several short sums at once, one in each lane.
-//
-// Lanes move in step, so where straus.hpp skips from digit to digit, here every fourth doubling is followed
-// by an addition for each term, of whatever multiple each lane needs: perhaps the identity.
+// Straus's algorithm in lanes, which move in step: where straus.hpp skips from digit to digit, here every
+// window of every term is an addition, of whatever multiple each lane needs: perhaps the identity.
 #pragma once
 
-#include "curve/serial_group.hpp"
-#include "field/lanes.hpp"
-#include "scalar/recode.hpp"
+#include "curve/comb.hpp"
+#include "curve/ed25519_base.hpp"
+#include "curve/window_sums.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
-template <class R>
+/// R has the lanes, and G works on one point.
+template <class R, class G>
 class LaneStraus {
-    using Affine = ed25519::Affine;
+    using Lane = LaneGroup<R>;
+    using AddendPick = Pick<ed25519::Addend>;
+    static constexpr unsigned kLanes = R::kLanes;
+    static constexpr unsigned kWindow = 4, kMultiples = 1U << (kWindow - 1);
 
 public:
-    /// Evaluates `count` sums, at most one for each lane. `comb` is B's table with 8-bit windows.
-    static void sum(const ed25519::ShortSum* sums, std::size_t count, const Affine* comb,
-                    ed25519::Extended* out) {
-        const ed25519::ShortSum* of[kLanes];
-        unsigned length = 128;
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            of[lane] = &sums[lane < count ? lane : 0];
-            for (const ed25519::Term& term : of[lane]->terms) {
-                if (term.scalar.bit_length() >= length) length = term.scalar.bit_length() + 1;
+    /// Evaluates `count` sums, one in each lane.
+    static void short_sums(const ed25519::ShortSum* sums, std::size_t count, ed25519::Extended* out) {
+        alignas(64) ed25519::Addend multiples[2][kLanes * kMultiples];
+        BoothDigits<4> digits[2][kLanes];
+        unsigned lengths[2] = {};
+        for (unsigned t = 0; t < 2; ++t) {
+            Pick<ed25519::Affine> points[kLanes];
+            for (unsigned lane = 0; lane < kLanes; ++lane) {
+                const ed25519::Term& term = sums[lane < count ? lane : 0].terms[t];
+                points[lane] = {term.point, term.negative};
+                digits[t][lane] = BoothDigits<4>(term.scalar);
+                if (term.scalar.bit_length() > lengths[t]) lengths[t] = term.scalar.bit_length();
             }
+            fill_multiples(points, kLanes, multiples[t]);
         }
-        Multiple tables[2][kMultiples];
-        for (unsigned t = 0; t < 2; ++t) fill_multiples(of, t, tables[t]);
 
-        Point total = G::identity();
-        for (unsigned position = (length - 1) / kWindow * kWindow;; position -= kWindow) {
-            // The base scalar's halves are multiples of B and 2^128·B, which are rows 0 and 16 of the table.
-            const bool with_base = position % 8 == 0 && position < 128;
-            Picks base[2];
-            for (unsigned half = 0; with_base && half < 2; ++half) {
-                base[half] = pick_base(of, 128 * half + position, comb + (16 * half << 7));
+        typename Lane::Point total;
+        const unsigned top = (lengths[0] > lengths[1] ? lengths[0] : lengths[1]) / kWindow * kWindow;
+        for (unsigned position = top + kWindow; position > 0;) {
+            position -= kWindow;
+            AddendPick picks[2][kLanes];
+            for (unsigned t = 0; t < 2; ++t) {
+                for (unsigned lane = 0; lane < kLanes; ++lane) {
+                    const int digit = digits[t][lane].at(position, kWindow);
+                    picks[t][lane] = AddendPick::multiple(&multiples[t][lane * kMultiples], digit, false);
+                }
             }
-            for (unsigned t = 0; t < 2; ++t) add_multiple(total, of, t, position, tables[t]);
-            for (unsigned half = 0; with_base && half < 2; ++half) add_affine(total, base[half]);
-            if (position == 0) break;
-            for (unsigned i = 0; i < kWindow; ++i) G::twice(total);
+            if (position == top) {
+                total = Lane::from(picks[0]);
+            } else {
+                for (unsigned i = 0; i < kWindow; ++i) Lane::twice(total);
+                Lane::add(total, picks[0]);
+            }
+            if (position <= lengths[1]) Lane::add(total, picks[1]);
         }
-        ed25519::Extended all[kLanes];
-        G::store(total, all);
-        for (std::size_t lane = 0; lane < count; ++lane) out[lane] = all[lane];
+
+        ed25519::CombSum base[kLanes] = {};
+        for (std::size_t lane = 0; lane < count; ++lane)
+            base[lane].terms[0] = ed25519::base_comb_term(sums[lane].base_scalar);
+        Combs<R, G>::add_each(total, base, count);
+        Lane::store(total, out, count);
+    }
+
+    /// One sum of many terms, with a window in each lane.
+    static typename G::Point sum(std::span<const ed25519::Term> terms) {
+        struct Recoded {
+            BoothDigits<4> digits;
+            unsigned length;
+        };
+        const Room<Recoded> recoded(terms.size());
+        const Room<ed25519::Addend> multiples(terms.size() * kMultiples);
+        unsigned length = 0;
+        for (std::size_t i = 0; i < terms.size(); ++i) {
+            recoded[i] = {BoothDigits<4>(terms[i].scalar), terms[i].scalar.bit_length()};
+            if (recoded[i].length > length) length = recoded[i].length;
+        }
+        for (std::size_t first = 0; first < terms.size(); first += kLanes) {
+            Pick<ed25519::Affine> points[kLanes];
+            for (unsigned lane = 0; lane < kLanes; ++lane) {
+                const ed25519::Term& term = terms[first + lane < terms.size() ? first + lane : 0];
+                points[lane] = {term.point, term.negative};
+            }
+            fill_multiples(points, terms.size() - first, &multiples[first * kMultiples]);
+        }
+
+        WindowSums<R, G> total(length);
+        for (unsigned band = terms.empty() ? 0 : length / (kLanes * kWindow) + 1; band-- > 0;) {
+            const unsigned start = band * kLanes * kWindow;
+            typename Lane::Point sums;
+            bool begun = false;
+            for (std::size_t i = 0; i < terms.size(); ++i) {
+                if (recoded[i].length < start) continue;
+                AddendPick picks[kLanes];
+                for (unsigned lane = 0; lane < kLanes; ++lane) {
+                    const int digit = recoded[i].digits.at(start + lane * kWindow, kWindow);
+                    picks[lane] = AddendPick::multiple(&multiples[i * kMultiples], digit, false);
+                }
+                begun ? Lane::add(sums, picks) : void(sums = Lane::from(picks));
+                begun = true;
+            }
+            total.append(sums, start, kWindow);
+        }
+        return total.point();
     }
 
 private:
-    using G = SerialGroup<R>;
-    using Point = typename G::Point;
-    static constexpr unsigned kLanes = R::kLanes;
-    static constexpr unsigned kWindow = 4;
-    static constexpr unsigned kMultiples = (1U << (kWindow - 1)) + 1;
-    using Sums = const ed25519::ShortSum* const (&)[kLanes];
-
-    /// In the order of Affine's lanes, so that flipping the low bit of an index negates the point; then 2Z.
-    struct Multiple {
-        Fe<R> v[5];
-    };
-
-    /// An affine point for each lane.
-    struct Picks {
-        Packed<kLanes> v[3];
-
-        EDHS_INLINE void set(unsigned lane, const Affine& point, bool negative) {
-            EDHS_UNROLL
-            for (unsigned i = 0; i < 3; ++i) v[i].set_lane(lane, point.lane(i ^ (negative ? 1U : 0U)));
+    /// Writes 1, 2, ..., kMultiples times the point of each of the first `count` lanes, lane after lane.
+    static void fill_multiples(const Pick<ed25519::Affine>* points, std::size_t count, ed25519::Addend* out) {
+        typename Lane::Point multiples[kMultiples + 1];
+        multiples[1] = Lane::from(points);
+        for (unsigned i = 2; i <= kMultiples; ++i) {
+            multiples[i] = multiples[i % 2 == 0 ? i / 2 : i - 1];
+            i % 2 == 0 ? Lane::twice(multiples[i]) : Lane::add(multiples[i], points);
         }
-    };
-
-    EDHS_NOINLINE static void add_affine(Point& p, const Picks& q) {
-        G::add(p, unpack<R>(q.v[0]), unpack<R>(q.v[1]), unpack<R>(q.v[2]), p.z + p.z);
-    }
-
-    /// 0, 1, ..., 8 times the point of term t, with the term's sign.
-    static void fill_multiples(Sums of, unsigned t, Multiple* table) {
-        Picks points;
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            points.set(lane, *of[lane]->terms[t].point, of[lane]->terms[t].negative);
-        }
-        Point multiple = G::identity();
-        for (unsigned i = 0; i < kMultiples; ++i) {
-            if (i > 0) add_affine(multiple, points);
-            const auto c = G::cached(multiple);
-            table[i] = {{c.difference, c.sum, c.t2d, carried(-c.t2d), c.z2}};
-        }
-    }
-
-    static Picks pick_base(Sums of, unsigned position, const Affine* row) {
-        static constexpr Affine kIdentity{{{{1, 1, 0, 0}}}};
-        Picks picks;
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            const int digit = booth_digit(of[lane]->base_scalar, position, 8);
-            picks.set(lane, digit == 0 ? kIdentity : row[digit_size(digit) - 1], digit < 0);
-        }
-        return picks;
-    }
-
-    static void add_multiple(Point& p, Sums of, unsigned t, unsigned position, const Multiple* table) {
-        const Fe<R>* sources[4][kLanes];
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            const int digit = booth_digit(of[lane]->terms[t].scalar, position, kWindow);
-            const Fe<R>* v = table[digit_size(digit)].v;
-            const unsigned flip = digit < 0 ? 1U : 0U;
-            for (unsigned i = 0; i < 3; ++i) sources[i][lane] = &v[i ^ flip];
-            sources[3][lane] = &v[4];
-        }
-        G::add(p, typename G::Cached{gather(sources[0]), gather(sources[1]), gather(sources[2]),
-                                     gather(sources[3])});
+        for (unsigned i = 1; i <= kMultiples; ++i)
+            Lane::store_addends(multiples[i], out + i - 1, count, kMultiples);
     }
 };
 

@@ -24,70 +24,85 @@ struct ParallelGroup {
         Fe<R> v;
     };
 
-    EDHS_INLINE static Point identity() { return {lanes({}, {{1}}, {}, {{1}})}; }
+    EDHS_INLINE static Point identity() { return {load(ed25519::kIdentity)}; }
 
     EDHS_NOINLINE static Cached cached(const Point& p) {
-        return {carried(difference_and_sum(p) * lanes({{1}}, {{1}}, ed25519::kTwoD, {{2}}))};
+        static constexpr Stored<4> kFactors = [] {
+            Stored<4> factors{{1, 1, 0, 2}};
+            factors.set_element(2, ed25519::kTwoD);
+            return factors;
+        }();
+        return {carried(difference_and_sum(p) * elements(kFactors))};
     }
 
-    EDHS_NOINLINE static void twice(Point& p) {
-        // s = (X², Y², (X + Y)², Z²).
-        const auto s =
-            square(permute<0, 1, 0, 3>(p.v) + blend<0, 0, 1, 0>(Fe<R>{}, permute<1, 1, 1, 1>(p.v)));
-        // (H, G, E, F) = X² + (Y², 0, Y², 2Z²) − (0, Y², (X + Y)², Y²).
-        const auto yy = permute<1, 1, 1, 1>(s);
-        const auto plus = blend<0, 1, 0, 0>(blend<0, 0, 0, 1>(yy, s + s), Fe<R>{});
-        const auto minus = blend<1, 0, 0, 0>(blend<0, 0, 1, 0>(yy, s), Fe<R>{});
-        const auto v = as_factor(permute<0, 0, 0, 0>(s) + plus - minus);
-        p.v = permute<2, 1, 2, 3>(v) * permute<3, 0, 0, 1>(v);
-    }
+    /// The group law for inner loops; see `InnerLoop`.
+    struct Inline {
+        EDHS_INLINE static void twice(Point& p) {
+            const Fe<R> zero{};
+            const auto y = blend<kLaneC>(zero, permute<kBBBB>(p.v));  // (0, 0, Y, 0)
+            const auto s = square(permute<kABAD>(p.v) + y);           // (X², Y², (X + Y)², Z²)
+            const auto xx = permute<kAAAA>(s), yy = permute<kBBBB>(s);
+            const auto plus = blend<kLaneB>(blend<kLaneD>(yy, s + s), zero);  // (Y², 0, Y², 2Z²)
+            const auto minus = blend<kLaneA>(blend<kLaneC>(yy, s), zero);     // (0, Y², (X + Y)², Y²)
+            const auto v = as_factor(xx + plus - minus);                      // (H, G, E, F)
+            p.v = permute<kCBCD>(v) * permute<kDAAB>(v);                      // (EF, GH, EH, FG)
+        }
 
+        EDHS_INLINE static void add(Point& p, const Cached& q, bool negative = false) {
+            const auto opposite = [&]() __attribute__((always_inline)) {
+                return as_factor(blend<kLaneC>(permute<kBACD>(q.v), -q.v));  // (Y + X, Y − X, −2dT, 2Z)
+            };
+            const decltype(opposite()) other = negative ? opposite() : q.v;
+            // ((Y − X)(Y' − X'), (Y + X)(Y' + X'), 2dTT', 2ZZ')
+            const auto products = difference_and_sum(p) * other;
+            const auto v = as_factor(butterfly(products));  // (E, H, F, G)
+            p.v = permute<kADAC>(v) * permute<kCBBD>(v);    // (EF, GH, EH, FG)
+        }
+
+        EDHS_INLINE static void add(Point& p, const Affine& q, bool negative = false) {
+            add(p, load(q), negative);
+        }
+    };
+    static constexpr bool kInlines = requires { R::kFitsRegisters; };
+
+    EDHS_NOINLINE static void twice(Point& p) { Inline::twice(p); }
     EDHS_NOINLINE static void add(Point& p, const Cached& q, bool negative = false) {
-        if (negative) {
-            add(p, blend<0, 0, 1, 0>(permute<1, 0, 2, 3>(q.v), -q.v));
-        } else {
-            add(p, q.v);
-        }
+        Inline::add(p, q, negative);
+    }
+    EDHS_INLINE static void add(Point& p, const Affine& q, bool negative = false) {
+        add(p, load(q), negative);
     }
 
-    EDHS_NOINLINE static void add(Point& p, const Affine& q, bool negative = false) {
-        // No branch on the sign, which could not be predicted. Z is 1, so the last lane becomes 2.
-        const unsigned flip = negative ? 1U : 0U;
-        Words4 rows[4];
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 4; ++i) {
-            rows[i] = Words4{q.rows[i][flip], q.rows[i][1 - flip], q.rows[i][2 + flip], i == 0 ? 2U : 0U};
-        }
-        add(p, bounded<R, 1>(R::from_rows(rows)));
+    EDHS_INLINE static Cached load(const Affine& q) {
+        return {blend<kLaneD>(elements(q), elements(ed25519::kAddendIdentity))};  // Z is 1.
     }
+    EDHS_INLINE static Cached load(const ed25519::Addend& q) { return {elements(q)}; }
+    EDHS_INLINE static Point load(const ed25519::Extended& p) { return {elements(p)}; }
 
-    static Point load(const ed25519::Extended& p) { return {unpack<R>(p)}; }
-    static void store(const Point& p, ed25519::Extended* out) { *out = {pack(p.v)}; }
+    static void store(const Point& p, ed25519::Extended* out) {
+        Words4 limbs[5];
+        R::to_radix51(carried(p.v).limbs, limbs);
+        std::memcpy(out->w, limbs, sizeof limbs);
+    }
 
 protected:
-    EDHS_INLINE static Fe<R> lanes(const U256& a, const U256& b, const U256& c, const U256& d) {
-        Packed<4> packed;
-        packed.set_lane(0, a);
-        packed.set_lane(1, b);
-        packed.set_lane(2, c);
-        packed.set_lane(3, d);
-        return unpack<R>(packed);
-    }
-
     /// (Y − X, Y + X, T, Z).
     EDHS_INLINE static auto difference_and_sum(const Point& p) {
-        return blend<1, 1, 0, 0>(p.v, butterfly(p.v));
+        return blend<kLaneA | kLaneB>(p.v, butterfly(p.v));
+    }
+
+    /// Of three elements, the fourth lane is some other limb below 2^51.
+    template <unsigned N>
+    EDHS_INLINE static Fe<R> elements(const Stored<N>& stored) {
+        Words4 limbs[5];
+        EDHS_UNROLL
+        for (unsigned k = 0; k < 5; ++k) std::memcpy(&limbs[k], stored.w + N * k, sizeof(Words4));
+        return bounded<R, 1>(R::from_radix51(limbs));
     }
 
     /// (a, b, c, d) to (b − a, b + a, d − c, d + c).
     EDHS_INLINE static auto butterfly(const Product<R>& v) {
-        return permute<1, 0, 3, 2>(v) + blend<1, 0, 1, 0>(v, -v);
-    }
-
-    template <unsigned M>
-    EDHS_INLINE static void add(Point& p, const Fe<R, M>& cached) {
-        const auto v = as_factor(butterfly(difference_and_sum(p) * cached));  // (E, H, F, G)
-        p.v = permute<0, 3, 0, 2>(v) * permute<2, 1, 1, 3>(v);
+        return permute<kBADC>(v) + blend<kLaneA | kLaneC>(v, -v);
     }
 };
 

@@ -9,13 +9,14 @@
 
 #include "curve/ed25519_constants.hpp"
 #include "curve/ed25519_points.hpp"
-#include "field/element.hpp"
+#include "field/transpose.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
 template <class R>
 struct SerialGroup {
     using Affine = ed25519::Affine;
+    using Lanes = typename R::Lanes;
     /// The loosest bound up to 5 at which R multiplies without a carry. E, F, G and H are brought within it.
     using Factor = Fe<R, R::kLargestMagnitude == 1 ? 1
                          : R::can_multiply(5, 5)   ? 5
@@ -31,7 +32,7 @@ struct SerialGroup {
 
     /// A point that is ready to be added: Y − X, Y + X, 2dT and 2Z.
     struct Cached {
-        Fe<R> difference, sum, t2d, z2;
+        Fe<R> v[4];
     };
 
     EDHS_INLINE static Point identity() {
@@ -40,8 +41,8 @@ struct SerialGroup {
     }
 
     EDHS_NOINLINE static Cached cached(const Point& p) {
-        return {carried(p.y - p.x), carried(p.y + p.x), carried(p.e * p.h * broadcast<R>(ed25519::kTwoD)),
-                carried(p.z + p.z)};
+        return {{carried(p.y - p.x), carried(p.y + p.x), times(times(p.e, p.h), broadcast<R>(ed25519::kTwoD)),
+                 carried(p.z + p.z)}};
     }
 
     EDHS_NOINLINE static void twice(Point& p) {
@@ -53,37 +54,45 @@ struct SerialGroup {
         step<finish>(p, factor(zz + zz + g), factor(g));
     }
 
-    /// Adds the point whose Y − X, Y + X and ±2dT are given, with 2·Z1·Z2 worked out by the caller.
+    /// Adds the point whose Y − X, Y + X and 2dT are given, with 2·Z1·Z2 worked out by the caller. In the
+    /// lanes where `negate_t` is all ones, the sign of T is changed.
     EDHS_INLINE static void add(Point& p, const Fe<R>& difference, const Fe<R>& sum, const Fe<R>& t2d,
-                                const TwoZ& d, bool negate_t = false) {
+                                const TwoZ& d, const Lanes& negate_t) {
         step<add_products>(p, difference, sum, t2d, d, negate_t);
     }
 
+    // The rest is for one lane only; lane_group.hpp has its like for many.
+
     EDHS_NOINLINE static void add(Point& p, const Cached& q, bool negative = false) {
-        add(p, negative ? q.sum : q.difference, negative ? q.difference : q.sum, q.t2d, p.z * q.z2, negative);
+        const unsigned flip = negative ? 1U : 0U;
+        add(p, q.v[flip], q.v[1 - flip], q.v[2], p.z * q.v[3], 0 - Word{flip});
     }
 
     EDHS_NOINLINE static void add(Point& p, const Affine& q, bool negative = false) {
         const unsigned flip = negative ? 1U : 0U;
-        add(p, broadcast<R>(q.lane(flip)), broadcast<R>(q.lane(1 - flip)), broadcast<R>(q.lane(2 + flip)),
-            p.z + p.z);
+        add(p, element(q, flip), element(q, 1 - flip), element(q, 2), p.z + p.z, 0 - Word{flip});
     }
 
-    /// With one lane only.
+    static Cached load(const ed25519::Addend& q) {
+        return {{element(q, 0), element(q, 1), element(q, 2), element(q, 3)}};
+    }
+
     static Point load(const ed25519::Extended& p) {
-        const auto lane = [&](unsigned i) { return broadcast<R>(p.lane(i)); };
-        return {lane(0), lane(1), lane(3), lane(2), broadcast<R>({{1}})};
+        return {element(p, p.kX), element(p, p.kY), element(p, p.kZ), element(p, p.kT), broadcast<R>({{1}})};
     }
 
-    /// Writes one point for each lane.
-    static void store(const Point& p, ed25519::Extended* out) {
-        const Packed<R::kLanes> coordinates[] = {pack(p.x), pack(p.y), pack(p.e * p.h), pack(p.z)};
-        for (unsigned lane = 0; lane < R::kLanes; ++lane) {
-            for (unsigned i = 0; i < 4; ++i) out[lane].set_lane(i, coordinates[i].lane(lane));
-        }
+    /// Writes the points of the first `count` lanes.
+    static void store(const Point& p, ed25519::Extended* out, std::size_t count = 1) {
+        store_points<R>({carried(p.x), carried(p.y), times(p.e, p.h), carried(p.z)}, out, count);
     }
 
 private:
+    template <unsigned N>
+    EDHS_INLINE static Fe<R> element(const Stored<N>& stored, unsigned i) {
+        const Word* limb = stored.w + i;
+        return bounded<R, 1>(R::from_radix51({limb[0], limb[N], limb[2 * N], limb[3 * N], limb[4 * N]}));
+    }
+
     template <unsigned M>
     EDHS_INLINE static Factor factor(const Fe<R, M>& a) {
         if constexpr (std::is_convertible_v<Fe<R, M>, Factor>) {
@@ -97,7 +106,11 @@ private:
     /// cache of decoded instructions, so they share one copy.
     template <auto Step>
     EDHS_INLINE static void step(Point& p, const auto&... arguments) {
-        sizeof(Fe<R>) / R::kLanes < 10 * sizeof(Word) ? Step(p, arguments...) : shared<Step>(p, arguments...);
+        if constexpr (sizeof(Fe<R>) / R::kLanes < 10 * sizeof(Word)) {
+            Step(p, arguments...);
+        } else {
+            shared<Step>(p, arguments...);
+        }
     }
     template <auto Step>
     EDHS_NOINLINE static void shared(Point& p, const auto&... arguments) {
@@ -105,18 +118,21 @@ private:
     }
 
     EDHS_INLINE static void add_products(Point& p, const Fe<R>& difference, const Fe<R>& sum,
-                                         const Fe<R>& t2d, const TwoZ& d, bool negate_t) {
-        const auto c = p.e * p.h * t2d;
-        const auto a = (p.y - p.x) * difference, b = (p.y + p.x) * sum;
-        const Factor below = factor(d - c), above = factor(d + c);
+                                         const Fe<R>& t2d, const TwoZ& d, const Lanes& negate_t) {
+        const auto t = p.e * p.h;
+        const auto a = (p.y - p.x) * difference;
+        const auto c = t * t2d;
+        const auto b = (p.y + p.x) * sum;
+        Factor f = factor(d - c), g = factor(d + c);
+        swap_where(negate_t, f, g);
         p.e = factor(b - a);
         p.h = factor(b + a);
-        step<finish>(p, negate_t ? above : below, negate_t ? below : above);
+        step<finish>(p, f, g);
     }
 
     EDHS_INLINE static void finish(Point& p, const Factor& f, const Factor& g) {
-        p.x = p.e * f;
         p.z = g * f;
+        p.x = p.e * f;
         p.y = g * p.h;
     }
 };

@@ -7,6 +7,7 @@
 
 #include <span>
 
+#include "curve/inner_loop.hpp"
 #include "curve/terms.hpp"
 #include "scalar/recode.hpp"
 
@@ -49,14 +50,14 @@ public:
         for (unsigned position = schedule.end; position-- > 0;) {
             for (const Step* step = schedule.first[position]; step != nullptr; step = step->next) {
                 if (step->cached != nullptr) {
-                    G::add(total, *step->cached, step->negative);
+                    InnerLoop<G>::add(total, *step->cached, step->negative);
                 } else {
-                    G::add(total, *step->affine, step->negative);
+                    InnerLoop<G>::add(total, *step->affine, step->negative);
                 }
             }
-            if (position > 0) G::twice(total);
+            if (position > 0) InnerLoop<G>::twice(total);
         }
-        return total;
+        return Point(total);  // A copy, since the result would be in memory.
     }
 
 private:

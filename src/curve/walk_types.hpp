@@ -17,8 +17,10 @@ struct AffinePoint {
 /// A row has the two points centre ± offset for each offset. Its width is their number, a power of two.
 inline constexpr std::size_t kMinRowWidth = 8;
 inline constexpr std::size_t kMaxRowWidth = 128;
-/// The rows that share one inversion, and the points that `progression` gives at once.
+/// The widest rows that share one inversion; of narrower ones, as many more as hold no more points.
 inline constexpr std::size_t kMaxRows = 16;
+inline constexpr std::size_t kMaxNarrowRows = 64;
+/// The points that `progression` gives at once.
 inline constexpr std::size_t kMaxProgression = 128;
 
 /// The strands that an x-only walk advances side by side, and the keys that it gives at once.
@@ -34,7 +36,7 @@ struct WalkBuffer {
     /// The caller is going to read `lookups[(key >> lookup_shift) * 4]`, so the walk prefetches that.
     const Word* lookups;
     unsigned lookup_shift;
-    alignas(64) std::byte scratch[80 * (kMaxRows + 4) * kMaxRowWidth];
+    alignas(64) std::byte scratch[80 * (kMaxRows + 4) * kMaxRowWidth + 1024 * kMaxNarrowRows];
 };
 
 struct Rows {

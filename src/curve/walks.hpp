@@ -50,11 +50,12 @@ bool walk_rows(const Rows& rows, WalkBuffer& buffer) {
         struct {
             Value x, y;
             decltype(x + x) x_plus_a;
-        } centres[kMaxRows];
+        } centres[kMaxNarrowRows];
         Value products[kMaxRows * kMaxRowWidth / F::kLanes + 2];
     };
     auto& scratch = scratch_in<Scratch>(buffer);
-    EDHS_ASSERT(rows.count <= kMaxRows && rows.width >= kMinRowWidth && rows.width <= kMaxRowWidth);
+    EDHS_ASSERT(rows.count <= kMaxNarrowRows && rows.count * rows.width <= kMaxRows * kMaxRowWidth);
+    EDHS_ASSERT(rows.width >= kMinRowWidth && rows.width <= kMaxRowWidth);
 
     const std::size_t groups = rows.width / F::kLanes;
     const auto groups_log2 = static_cast<unsigned>(__builtin_ctzll(groups));

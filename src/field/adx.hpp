@@ -6,10 +6,12 @@
 
 #include "field/element.hpp"
 #include "field/mulx.hpp"
+#include "field/stored.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
 struct Adx64 {
+    using Lanes = Word;
     using Limbs = U256;
     static constexpr unsigned kLanes = 1;
     static constexpr unsigned kLargestMagnitude = 1;
@@ -61,6 +63,16 @@ struct Adx64 {
         Packed<1> packed;
         packed.set_lane(0, a);
         return packed;
+    }
+
+    EDHS_INLINE static Limbs from_radix51(const Word (&limbs)[5]) {
+        return Stored<1>{{limbs[0], limbs[1], limbs[2], limbs[3], limbs[4]}}.element(0);
+    }
+
+    EDHS_INLINE static void to_radix51(const Limbs& a, Word (&limbs)[5]) {
+        Stored<1> stored;
+        stored.set_element(0, pack(a).lane(0));
+        std::memcpy(limbs, stored.w, sizeof limbs);
     }
 
 private:

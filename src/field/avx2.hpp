@@ -63,10 +63,10 @@ struct Avx2x4 : Radix<Words4, 10> {
         return reduce(columns);
     }
 
-    /// Takes the lanes of `b` whose bits are set in `Lanes`.
-    template <int Lanes>
+    /// Takes the lanes of `b` whose bits are in `Set`.
+    template <int Set>
     EDHS_INLINE static Words4 blend(Words4 a, Words4 b) {
-        constexpr int kHalves = 3 * ((Lanes & 1) | (Lanes & 2) << 1 | (Lanes & 4) << 2 | (Lanes & 8) << 3);
+        constexpr int kHalves = 3 * ((Set & 1) | (Set & 2) << 1 | (Set & 4) << 2 | (Set & 8) << 3);
         return Words4(_mm256_blend_epi32(__m256i(a), __m256i(b), kHalves));
     }
 

@@ -20,10 +20,10 @@ struct Avx2x448 : Radix448<Words4, Words4, 16> {
                       half_product<true>(sum_of_halves(a).v, nullptr));
     }
 
-    /// Takes the lanes of `b` whose bits are set in `Lanes`.
-    template <int Lanes>
+    /// Takes the lanes of `b` whose bits are in `Set`.
+    template <int Set>
     EDHS_INLINE static Words4 blend(Words4 a, Words4 b) {
-        return Avx2x4::blend<Lanes>(a, b);
+        return Avx2x4::blend<Set>(a, b);
     }
 
 private:

@@ -11,6 +11,7 @@ namespace edhs::inline EDHS_ISA {
 
 struct Avx2Paired {
     using Loose = Avx2x4;
+    using Lanes = Words4;
     using Limbs = Radix<Words4, 5>::Limbs;
     static constexpr unsigned kLanes = 4;
     static constexpr unsigned kLimbs = 5;
@@ -55,21 +56,18 @@ struct Avx2Paired {
     }
     EDHS_INLINE static Limbs square(const Limbs& a) { return join(Loose::square(split<false>(a))); }
 
-    EDHS_INLINE static Limbs from_rows(const Words4 (&rows)[4]) {
-        Limbs a;
-        EDHS_UNROLL
-        for (unsigned k = 0; k < 5; ++k) {
-            const Words4 bits = Loose::bits_at(rows, 51 * k, 51);
-            a.v[k] = (bits & Loose::mask(0)) | ((bits << 6) & (Loose::mask(1) << 32));
-        }
-        return a;
+    EDHS_INLINE static Limbs from_radix51(const Words4 (&limbs)[5]) {
+        return join(Loose::from_radix51(limbs));
+    }
+    EDHS_INLINE static void to_radix51(const Limbs& a, Words4 (&limbs)[5]) {
+        Loose::to_radix51(split(a), limbs);
     }
     EDHS_INLINE static Limbs unpack(const Packed<4>& packed) { return join(Loose::unpack(packed)); }
     static Packed<4> pack(const Limbs& a) { return Loose::pack(split(a)); }
 
-    template <int Lanes>
+    template <int Set>
     EDHS_INLINE static Words4 blend(Words4 a, Words4 b) {
-        return Loose::blend<Lanes>(a, b);
+        return Loose::blend<Set>(a, b);
     }
 
 private:

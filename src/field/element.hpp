@@ -6,17 +6,51 @@
 // multiply. The operators work all of this out at compile time and carry exactly where they have to, so a
 // formula is written once, with `auto` for its intermediate values, and no input can overflow it. Checked
 // builds also assert the bound of every value that is made.
-//
-// A representation has kLanes, Limbs, kProductMagnitude, and the functions that are called below.
 #pragma once
+
+#include <concepts>
 
 #include "field/packed.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
+using Words4 = Word __attribute__((vector_size(32)));
+using Words8 = Word __attribute__((vector_size(64)));
+
+/// What Fe asks of a representation, of this field or of Ed448's. `Lanes` has a word for each lane, and
+/// `Limbs` is a struct around one array of them.
+template <class R>
+concept Representation = requires(const typename R::Limbs& a, unsigned m) {
+    requires sizeof(typename R::Lanes) == R::kLanes * sizeof(Word);
+    requires R::kProductMagnitude <= R::kLargestMagnitude;
+    { R::is_within(a, m) } -> std::same_as<bool>;
+    // The magnitude of a sum, and of what is added for a subtrahend of magnitude m.
+    { R::sum_magnitude(m, m) } -> std::same_as<unsigned>;
+    { R::negated_magnitude(m) } -> std::same_as<unsigned>;
+    { R::add(a, a) } -> std::same_as<typename R::Limbs>;
+    { R::template subtract<1>(a, a) } -> std::same_as<typename R::Limbs>;
+    // Factors whose magnitudes `can_multiply` takes give a product of kProductMagnitude.
+    requires R::can_multiply(1, 1);
+    { R::multiply(a, a) } -> std::same_as<typename R::Limbs>;
+    { R::square(a) } -> std::same_as<typename R::Limbs>;
+    // Any magnitude to 1.
+    requires R::kLargestMagnitude == 1 || requires { R::carry(a); };
+};
+
+/// One modulo 2^255 − 19 also converts between magnitude 1 and the shared forms: four words, or five limbs of
+/// 51 bits. It takes any value below 2^255, and gives the one below p.
+template <class R>
+concept Representation25519 = Representation<R> &&
+    requires(const typename R::Limbs& a, const Packed<R::kLanes>& words, typename R::Lanes (&limbs)[5]) {
+    { R::unpack(words) } -> std::same_as<typename R::Limbs>;
+    { R::pack(a) } -> std::same_as<Packed<R::kLanes>>;
+    { R::from_radix51(limbs) } -> std::same_as<typename R::Limbs>;
+    R::to_radix51(a, limbs);
+};
+
 template <class R, unsigned M = 1>
 struct Fe {
-    static_assert(M <= R::kLargestMagnitude);
+    static_assert(Representation<R> && M <= R::kLargestMagnitude);
     typename R::Limbs limbs;
 
     /// A bound may always be loosened.
@@ -90,7 +124,34 @@ EDHS_INLINE Product<R> square(const Fe<R, M>& a) {
     return bounded<R, R::kProductMagnitude>(R::square(as_factor(a).limbs));
 }
 
-template <class R>
+/// The product as a call, for work outside the inner loops: each inline one is hundreds of instructions.
+template <class R, unsigned A, unsigned B>
+EDHS_NOINLINE Fe<R> times(const Fe<R, A>& a, const Fe<R, B>& b) {
+    return carried(a * b);
+}
+
+/// Exchanges `a` and `b` in the lanes where `mask` is all ones. Elsewhere it must be zero.
+template <class R, unsigned M>
+EDHS_INLINE void swap_where(const typename R::Lanes& mask, Fe<R, M>& a, Fe<R, M>& b) {
+    auto& [x] = a.limbs;
+    auto& [y] = b.limbs;
+    EDHS_UNROLL
+    for (unsigned i = 0; i < sizeof x / sizeof mask; ++i) {
+        const typename R::Lanes difference = (x[i] ^ y[i]) & mask;
+        x[i] ^= difference;
+        y[i] ^= difference;
+    }
+}
+
+/// All ones in the lanes where `a` is zero modulo p, and zero in the others.
+template <Representation25519 R>
+EDHS_NOINLINE typename R::Lanes where_zero(const Fe<R>& a) {
+    typename R::Lanes limbs[5];
+    R::to_radix51(a.limbs, limbs);
+    return 0 - (((limbs[0] | limbs[1] | limbs[2] | limbs[3] | limbs[4]) - 1) >> 63);
+}
+
+template <Representation25519 R>
 EDHS_INLINE Fe<R> unpack(const Packed<R::kLanes>& packed) {
     return bounded<R, 1>(R::unpack(packed));
 }

@@ -17,6 +17,9 @@ struct Ifma : Radix<Vector, 5> {
     using Base = Radix<Vector, 5>;
     using typename Base::Limbs;
 
+    /// A point of parallel_group.hpp and its products fit the 32 registers.
+    static constexpr bool kFitsRegisters = true;
+
     static constexpr bool can_multiply(unsigned a, unsigned b) {
         return Base::bound(0, a) >> 52 == 0 && Base::bound(0, b) >> 52 == 0;
     }
@@ -29,24 +32,18 @@ struct Ifma : Radix<Vector, 5> {
     }();
 
     EDHS_INLINE static Limbs multiply(const Limbs& a, const Limbs& b) {
-        return fold([&](unsigned k, unsigned times, Vector& sum) __attribute__((always_inline)) {
-            EDHS_UNROLL
-            for (unsigned i = 0; i < 5; ++i) {
-                if (times == 1 && k - i < 5) add_low(sum, a.v[i], b.v[k - i]);
-                if (times == 2 && k - 1 - i < 5) add_high(sum, a.v[i], b.v[k - 1 - i]);
-            }
+        return fold([&](unsigned k, unsigned i, unsigned times, Vector& sum) __attribute__((always_inline)) {
+            if (times == 1 && k - i < 5) add_low(sum, a.v[i], b.v[k - i]);
+            if (times == 2 && k - 1 - i < 5) add_high(sum, a.v[i], b.v[k - 1 - i]);
         });
     }
 
     /// A product of two different limbs counts twice as often.
     EDHS_INLINE static Limbs square(const Limbs& a) {
-        return fold([&](unsigned k, unsigned times, Vector& sum) __attribute__((always_inline)) {
-            EDHS_UNROLL
-            for (unsigned i = 0; i < 5; ++i) {
-                const unsigned low = k - i, high = k - 1 - i;
-                if (i <= low && low < 5 && times == (i == low ? 1 : 2)) add_low(sum, a.v[i], a.v[low]);
-                if (i <= high && high < 5 && times == (i == high ? 2 : 4)) add_high(sum, a.v[i], a.v[high]);
-            }
+        return fold([&](unsigned k, unsigned i, unsigned times, Vector& sum) __attribute__((always_inline)) {
+            const unsigned low = k - i, high = k - 1 - i;
+            if (i <= low && low < 5 && times == (i == low ? 1 : 2)) add_low(sum, a.v[i], a.v[low]);
+            if (i <= high && high < 5 && times == (i == high ? 2 : 4)) add_high(sum, a.v[i], a.v[high]);
         });
     }
 
@@ -58,13 +55,13 @@ struct Ifma : Radix<Vector, 5> {
         return c;
     }
 
-    /// Takes the lanes of `b` whose bits are set in `Lanes`.
-    template <int Lanes>
+    /// Takes the lanes of `b` whose bits are in `Set`.
+    template <int Set>
     EDHS_INLINE static Vector blend(Vector a, Vector b) {
         if constexpr (sizeof(Vector) == 32) {
-            return Vector(_mm256_mask_blend_epi64(Lanes, __m256i(a), __m256i(b)));
+            return Vector(_mm256_mask_blend_epi64(Set, __m256i(a), __m256i(b)));
         } else {
-            return Vector(_mm512_mask_blend_epi64(Lanes, __m512i(a), __m512i(b)));
+            return Vector(_mm512_mask_blend_epi64(Set, __m512i(a), __m512i(b)));
         }
     }
 
@@ -94,33 +91,52 @@ private:
         }
     }
 
-    /// Column k of a product. add_terms(k, times, sum) adds to `sum` the halves that count `times` times in
-    /// it. Eight lanes are used where there is other work to overlap, so they take the form with the fewest
-    /// instructions, one long chain; four lanes wait for each result, so they take three short ones.
-    EDHS_INLINE static Vector column(unsigned k, const auto& add_terms) {
+    /// add_term(k, i, times, sum) adds to `sum` what limb i gives to column k of a product, if that counts
+    /// `times` times there. A column is summed by Horner's rule in those weights.
+    EDHS_INLINE static Limbs fold(const auto& add_term) {
+        Limbs r;
+        if constexpr (sizeof(Vector) == 64) {
+            // Eight lanes are used where there is other work to overlap, so a column is one long chain, which
+            // takes the fewest instructions. The ten advance in turn, or they would clog the scheduler.
+            Limbs low{}, high{};
+            advance<4>(low, high, add_term);
+            advance<2>(low, high, add_term);
+            advance<1>(low, high, add_term);
+            EDHS_UNROLL
+            for (unsigned k = 0; k < 5; ++k) r.v[k] = low.v[k] + times_19(high.v[k]);
+        } else {
+            // Four lanes wait for each result, so a column is three short chains, and those with the most
+            // still to do come first.
+            EDHS_UNROLL
+            for (unsigned k = 0; k < 5; ++k) r.v[k] = times_19(short_chains(k + 5, add_term));
+            EDHS_UNROLL
+            for (unsigned k = 0; k < 5; ++k) r.v[4 - k] += short_chains(4 - k, add_term);
+        }
+        return r;
+    }
+
+    /// One step of Horner's rule in columns 0 to 4 and 5 to 9.
+    template <unsigned Times>
+    EDHS_INLINE static void advance(Limbs& low, Limbs& high, const auto& add_term) {
+        const auto half = [&](Limbs & columns, unsigned first) __attribute__((always_inline)) {
+            columns = Base::add(columns, columns);
+            EDHS_UNROLL
+            for (unsigned n = 0; n < 25; ++n) add_term(first + n % 5, n / 5, Times, columns.v[n % 5]);
+        };
+        half(high, 5);
+        half(low, 0);
+    }
+
+    EDHS_INLINE static Vector short_chains(unsigned k, const auto& add_term) {
         Vector sum{};
         EDHS_UNROLL
         for (unsigned times = 4; times > 0; times /= 2) {
-            if constexpr (sizeof(Vector) == 64) {
-                sum += sum;
-                add_terms(k, times, sum);
-            } else {
-                Vector part{};
-                add_terms(k, times, part);
-                sum = sum + sum + part;
-            }
+            Vector part{};
+            EDHS_UNROLL
+            for (unsigned i = 0; i < 5; ++i) add_term(k, i, times, part);
+            sum = sum + sum + part;
         }
         return sum;
-    }
-
-    /// The columns with the most still to do come first, so that the last multiplications have a short tail.
-    EDHS_INLINE static Limbs fold(const auto& add_terms) {
-        Limbs r;
-        EDHS_UNROLL
-        for (unsigned k = 0; k < 5; ++k) r.v[k] = times_19(column(k + 5, add_terms));
-        EDHS_UNROLL
-        for (unsigned k = 0; k < 5; ++k) r.v[4 - k] += column(4 - k, add_terms);
-        return r;
     }
 };
 

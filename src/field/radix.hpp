@@ -8,6 +8,7 @@ namespace edhs::inline EDHS_ISA {
 /// 255 bits spread over N limbs. `Limb` is a word, or a vector of words with one element in each lane.
 template <class Limb, unsigned N>
 struct Radix {
+    using Lanes = Limb;
     static constexpr unsigned kLanes = sizeof(Limb) / sizeof(Word);  // NOLINT(bugprone-sizeof-expression)
     static constexpr unsigned kLimbs = N;
     static constexpr unsigned kLargestMagnitude = 4096;
@@ -120,21 +121,38 @@ struct Radix {
     }
 
     /// At magnitude 1 a value x is below 2p, so x mod p = x + 19q − 2^255·q with q = ⌊(x + 19) / 2^255⌋.
-    static Packed<kLanes> pack(const Limbs& a) {
+    EDHS_INLINE static void to_radix51(const Limbs& a, Limb (&limbs)[5]) {
+        Limb joined[5];
+        EDHS_UNROLL
+        for (unsigned k = 0; k < 5; ++k)
+            joined[k] = N == 5 ? a.v[k] : a.v[2 * k % N] + (a.v[(2 * k + 1) % N] << 26);
         Limb excess = Limb{} + 19;
         EDHS_UNROLL
-        for (unsigned i = 0; i < N; ++i) excess = (a.v[i] + excess) >> width(i);
+        for (unsigned k = 0; k < 5; ++k) excess = (joined[k] + excess) >> 51;
         excess = times_19(excess);
+        EDHS_UNROLL
+        for (unsigned k = 0; k < 5; ++k) {
+            const Limb sum = joined[k] + excess;
+            limbs[k] = sum & ((Word{1} << 51) - 1);
+            excess = sum >> 51;
+        }
+    }
 
-        Limb rows[4] = {};
+    EDHS_INLINE static Limbs from_radix51(const Limb (&limbs)[5]) {
+        static_assert(N == 5 || N == 10);
+        Limbs a;
         EDHS_UNROLL
         for (unsigned i = 0; i < N; ++i) {
-            const Limb sum = a.v[i] + excess, limb = sum & mask(i);
-            excess = sum >> width(i);
-            const unsigned row = start(i) / 64, shift = start(i) % 64;
-            rows[row] |= limb << shift;
-            if (shift + width(i) > 64) rows[row + 1] |= limb >> (64 - shift);
+            a.v[i] = N == 5 ? limbs[i % 5] : i % 2 == 0 ? limbs[i / 2] & mask(0) : limbs[i / 2] >> 26;
         }
+        return a;
+    }
+
+    static Packed<kLanes> pack(const Limbs& a) {
+        Limb limbs[5], rows[4];
+        to_radix51(a, limbs);
+        EDHS_UNROLL
+        for (unsigned k = 0; k < 4; ++k) rows[k] = limbs[k] >> 13 * k | limbs[k + 1] << (51 - 13 * k);
         Packed<kLanes> packed;
         std::memcpy(packed.rows, rows, sizeof rows);
         return packed;

@@ -14,6 +14,7 @@ namespace edhs::inline EDHS_ISA {
 /// products.
 template <class Limb, class Column, unsigned N>
 struct Radix448 {
+    using Lanes = Limb;
     static constexpr unsigned kLanes = sizeof(Limb) / sizeof(Word);  // NOLINT(bugprone-sizeof-expression)
     static constexpr unsigned kLimbs = N;
     static constexpr unsigned kHalf = N / 2;

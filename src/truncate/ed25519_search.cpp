@@ -1,11 +1,7 @@
-// Write S = s0 + 2^251 + δ, where s0 is the n known bits; then δ is a multiple of 2^n, and |δ| ≤ 2^251. With
-// D = (s0 + 2^251)·B − R − h·A, the signature can be valid only if 8·(D + δ·B) is the identity.
+// The search for one S, in the terms of ed25519_range.hpp.
 //
-// A table (table.hpp) holds the multiples of 8B that are a gap g apart, over the whole range of δ. So it is
-// enough to walk over 8·(D + a·B) for one multiple a of 2^n in each class modulo g, with |a| < g: when the
-// point is ±U_j, δ is a ∓ j·g. Only the compiled-in table can tell j. A hit in a larger one shows that δ − a
-// is a multiple of that table's gap, which is the same problem again, and a short one for the compiled-in
-// table.
+// Only the compiled-in table can tell j. A hit in a larger one shows that δ − a is a multiple of that table's
+// gap, which is the same problem again, and a short one for the compiled-in table.
 #include "truncate/ed25519_search.hpp"
 
 #include <algorithm>
@@ -14,27 +10,21 @@
 #include "backend/search_kernels.hpp"
 #include "curve/ed25519_base.hpp"
 #include "curve/ed25519_ops.hpp"
-#include "scalar/ed25519_scalar.hpp"
-#include "tables/search_table.hpp"
-#include "truncate/ed25519_steps.hpp"
+#include "truncate/ed25519_range.hpp"
 #include "truncate/grid.hpp"
 #include "verify/policy.hpp"
 
 namespace edhs::ed25519 {
 namespace {
 
-constexpr Units kBuiltInGap = kHalfRange >> tables::kSearchEntriesLog2;
-
 /// Up to this many steps in the compiled-in table, no other table could repay its set-up.
 constexpr Units kShortWalk = 1 << 12;
 
-Filter built_in_filter() { return Filter({edhs_table_search_filter, tables::kSearchFilterWords}); }
-
 class Search {
 public:
-    /// `difference` is D, and `middle` is s0 + 2^251.
-    Search(const Extended& difference, const U256& middle, const KnownBits& known, Policy policy)
-        : difference_(difference), middle_(middle), known_(known), policy_(policy) {}
+    /// `difference` is D.
+    Search(const Extended& difference, const Range& range, Policy policy)
+        : difference_(difference), range_(range), policy_(policy) {}
 
     /// Finds S if δ − origin is a multiple of `unit`, a power of two up to the table's gap.
     [[nodiscard]] std::optional<U256> in_built_in_table(Units origin, Units unit, Effort& effort) const {
@@ -43,17 +33,15 @@ public:
             fill_steps(difference_, origin, 0, {&point, 1});
             return look_up(origin, point);
         }
-        const std::size_t width = width_for(kBuiltInGap, unit);
-        const auto* offsets = reinterpret_cast<const AffinePoint*>(edhs_table_search_offsets);
         const auto resolve = [&](Units a, Word key) { return look_up_index(a, key); };
-        return walk(origin, unit, kBuiltInGap, {offsets + (width - kMinRowWidth), width}, built_in_filter(),
-                    effort, resolve);
+        return walk(origin, unit, kBuiltInGap, built_in_offsets(row_width(kBuiltInGap, unit)),
+                    built_in_filter(), effort, resolve);
     }
 
     [[nodiscard]] std::optional<U256> in_table(const Table& table, Units unit, Effort& effort) const {
         const Units gap = kHalfRange >> table.entries_log2;
         AffinePoint room[kMaxRowWidth];
-        const std::span offsets(room, width_for(gap, unit));
+        const std::span offsets(room, row_width(gap, unit));
         const Units half = half_step(gap, offsets.size());
         fill_steps(kIdentity, half, 2 * half, offsets);
         return walk(0, unit, gap, offsets, table.filter, effort, [&](Units a, Word) {
@@ -87,13 +75,6 @@ public:
     }
 
 private:
-    /// A row that is too wide for the unit visits more points than it needs to, which does no harm.
-    static std::size_t width_for(Units gap, Units unit) {
-        return std::clamp(static_cast<std::size_t>(gap / unit / 2), kMinRowWidth, kMaxRowWidth);
-    }
-
-    static Units half_step(Units gap, std::size_t width) { return gap / static_cast<Units>(4 * width); }
-
     /// Each row spans one gap evenly, whatever the unit, and the next row lies one unit further on.
     template <class Resolver>
     std::optional<U256> walk(Units origin, Units unit, Units gap, std::span<const AffinePoint> offsets,
@@ -116,32 +97,21 @@ private:
         return point.is_infinity() ? confirm(a) : look_up_index(a, point.x.w[0]);
     }
 
-    /// Tries each j that the compiled-in index has for the key of the point at `a`.
     [[nodiscard]] std::optional<U256> look_up_index(Units a, Word key) const {
-        using namespace tables;
-        for (std::uint32_t slot = search_home(key); edhs_table_search_index[slot] != 0;
-             slot = (slot + 1) % kSearchSlots) {
-            const std::uint32_t entry = edhs_table_search_index[slot];
-            if (entry >> kSearchEntriesLog2 != search_tag(key)) continue;
-            const Units distance = (entry % (1U << kSearchEntriesLog2) + Units{1}) * kBuiltInGap;
-            for (const Units delta : {a - distance, a + distance}) {
-                if (const std::optional<U256> s = confirm(delta)) return s;
-            }
-        }
-        return std::nullopt;
+        std::optional<U256> s;
+        any_indexed(a, key, [&](Units delta) { return (s = confirm(delta)).has_value(); });
+        return s;
     }
 
     /// The only way to an answer. D + δ·B is exactly S·B − R − h·A, so this is the policy's own equation.
     [[nodiscard]] std::optional<U256> confirm(Units delta) const {
-        if (delta < -kHalfRange || delta > kHalfRange) return std::nullopt;
-        const U256 s = middle_ + U256{{0, 0, 0, static_cast<Word>(delta)}};
-        if (s >= kOrder || !known_.agree_with(s)) return std::nullopt;
-        return equation_holds(policy_, shifted(difference_, delta)) ? std::optional(s) : std::nullopt;
+        if (!range_.admits(delta) || !equation_holds(policy_, shifted(difference_, delta)))
+            return std::nullopt;
+        return range_.at(delta);
     }
 
     const Extended& difference_;
-    U256 middle_;
-    const KnownBits& known_;
+    const Range& range_;
     Policy policy_;
 };
 
@@ -160,21 +130,19 @@ Solution search(const Claim& claim, const KnownBits& known, Policy policy, Searc
     if (!on_curve[0]) return {Verdict::key_not_on_curve};
     if (!on_curve[1]) return {Verdict::r_not_on_curve};
 
-    // One look-up finds all the bits from the gap up, so those that are known among them wait for `confirm`.
-    const unsigned n = std::min(known.count(), 251 - tables::kSearchEntriesLog2);
-    const Units unit = Units{1} << (n - kUnitLog2);
-    const U256 middle = KnownBits(known.value(), n).value() + (U256{{1}} << 251);
-    const BaseTerms base = split_base_terms(middle);
+    const Range range(known);
+    const Units unit = range.unit();
+    const BaseTerms base = split_base_terms(range.at(0));
     const Term key_term{&points[0], claim.h, true};
     const Extended difference = add(kernels.straus({&key_term, 1}, std::span(base.halves)), points[1], true);
 
-    const Search search(difference, middle, known, policy);
+    const Search search(difference, range, policy);
     std::optional<U256> s;
     if (stepping == Stepping::x_only) {
         s = search.by_x_only_steps(unit);
     } else {
         const std::optional<Table> table =
-            kBuiltInGap / unit > kShortWalk ? tables.table_for(251 - n, effort) : std::nullopt;
+            kBuiltInGap / unit > kShortWalk ? tables.table_for(251 - range.bits(), effort) : std::nullopt;
         s = table ? search.in_table(*table, unit, effort) : search.in_built_in_table(0, unit, effort);
     }
     return s ? Solution{Verdict::valid, *s} : Solution{Verdict::mismatch};

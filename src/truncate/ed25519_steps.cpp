@@ -9,12 +9,16 @@ namespace edhs::ed25519 {
 namespace {
 
 Extended base_multiple(Units amount) {
-    CombTerm term = base_comb_term({{0, 0, 0, static_cast<Word>(amount < 0 ? -amount : amount)}});
-    term.negative = amount < 0;
-    return active_kernels<Kernels>().comb({&term, 1});
+    return active_kernels<Kernels>().comb({{base_multiple_term(amount)}});
 }
 
 }  // namespace
+
+CombTerm base_multiple_term(Units amount) {
+    CombTerm term = base_comb_term({{0, 0, 0, static_cast<Word>(amount < 0 ? -amount : amount)}});
+    term.negative = amount < 0;
+    return term;
+}
 
 Extended shifted(const Extended& point, Units amount) {
     return amount == 0 ? point : add(point, base_multiple(amount));

@@ -15,7 +15,8 @@ inline constexpr unsigned kUnitLog2 = 192;
 /// 2^251, which is half of the range of S.
 inline constexpr Units kHalfRange = Units{1} << (251 - kUnitLog2);
 
-/// point + amount·B, for |amount| below 4·kHalfRange.
+/// amount·B, and point + amount·B, for |amount| up to 2·kHalfRange.
+CombTerm base_multiple_term(Units amount);
 Extended shifted(const Extended& point, Units amount);
 
 /// The images on the Montgomery curve of 8·(point + (first + i·step)·B): at most kMaxProgression of them.

@@ -5,6 +5,7 @@
 #include "curve/ed25519_ops.hpp"
 #include "edhs/error.hpp"
 #include "scalar/ed25519_scalar.hpp"
+#include "truncate/problem.hpp"
 #include "verify/policy.hpp"
 
 namespace edhs::ed25519 {
@@ -58,6 +59,15 @@ Unfolded unfold(const U256& folded) {
     const Split parts = split(folded);
     if (parts.verdict != Verdict::valid) return {parts.verdict};
     return {Verdict::valid, encode(parts.r), parts.g};
+}
+
+Verdict unfold(std::span<std::uint8_t, 64> signature, unsigned& known) {
+    const Unfolded parts = unfold(U256::load(signature.data()));
+    if (parts.verdict != Verdict::valid) return parts.verdict;
+    parts.r.store(signature.data());
+    (KnownBits(U256::load(&signature[32]), known).value() + (U256{{parts.g}} << known)).store(&signature[32]);
+    known += kFoldedBits;
+    return Verdict::valid;
 }
 
 }  // namespace edhs::ed25519

@@ -21,4 +21,8 @@ struct Unfolded {
 /// The inverse of `fold`.
 Unfolded unfold(const U256& folded);
 
+/// The same in place, on a signature of whose S the lowest `known` bits count. R is restored, g
+/// goes above those bits, and `known` grows.
+Verdict unfold(std::span<std::uint8_t, 64> signature, unsigned& known);
+
 }  // namespace edhs::ed25519

@@ -31,14 +31,11 @@ struct Request {
 Verdict complete_ed25519(Request& request, ed25519::Stepping stepping) {
     if (request.bits == 0) return request.verify_whole();
     Signature& signature = request.signature;
-    KnownBits known = request.known_bits();
-    if (request.options.fold) {
-        // The challenge hashes R as it was signed, so R is restored first.
-        const ed25519::Unfolded unfolded = ed25519::unfold(U256::load(signature.data()));
-        if (unfolded.verdict != Verdict::valid) return unfolded.verdict;
-        unfolded.r.store(signature.data());
-        known = {known.value() + (U256{{unfolded.g}} << known.count()), known.count() + ed25519::kFoldedBits};
-    }
+    unsigned count = 256 - request.bits;
+    // The challenge hashes R as it was signed, so R is restored first.
+    const Verdict unfolded = request.options.fold ? ed25519::unfold(signature, count) : Verdict::valid;
+    if (unfolded != Verdict::valid) return unfolded;
+    const KnownBits known(U256::load(&signature[32]), count);
     const ed25519::Claim claim =
         ed25519::make_claim(request.key.bytes(), signature, request.message, request.options.domain);
     Effort effort(request.options.threads, request.options.progress);

@@ -1,44 +1,39 @@
 #include "verify/batch_claims.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
 
 #include "backend/ed25519_kernels.hpp"
-#include "curve/ed25519_ops.hpp"
+#include "verify/batch_search.hpp"
 #include "verify/policy.hpp"
 #include "verify/single.hpp"
 
 namespace edhs::ed25519 {
 namespace {
 
-/// Screens the claims and decodes their points, each distinct key once. Claims that fail get their verdicts;
-/// the others become records, sorted by key, whose verdicts are `mismatch` until they are found valid.
+/// Screens the claims that have no comb and decodes their points, each distinct key once. Claims that fail
+/// get their verdicts; those of the others are `mismatch` until they are found valid.
 class DecodedBatch {
 public:
-    DecodedBatch(std::span<const Claim> claims, Policy policy, std::span<Verdict> verdicts) {
-        std::vector<std::size_t> passed;
-        passed.reserve(claims.size());
-        for (std::size_t i = 0; i < claims.size(); ++i) {
-            const Verdict verdict = screen(claims[i], policy);
-            if (verdict == Verdict::valid) passed.push_back(i);
-            verdicts[i] = verdict == Verdict::valid ? Verdict::mismatch : verdict;
-        }
-        std::sort(passed.begin(), passed.end(),
-                  [&](auto a, auto b) { return claims[a].key < claims[b].key; });
-
+    DecodedBatch(std::span<const Claim> claims, const KeyGroups& keys, std::span<const Comb> combs,
+                 Policy policy, std::span<Verdict> verdicts) {
         std::vector<U256> encodings;
-        encodings.reserve(2 * passed.size());
-        points_ = std::make_unique_for_overwrite<Affine[]>(2 * passed.size());
-        records_.reserve(passed.size());
+        encodings.reserve(claims.size() + keys.groups.size());
+        points_ = std::make_unique_for_overwrite<Affine[]>(encodings.capacity());
         const auto point_for = [&](const U256& encoding) {
             encodings.push_back(encoding);
             return &points_[encodings.size() - 1];
         };
-        for (const std::size_t i : passed) {
-            const bool repeated = !records_.empty() && records_.back().claim->key == claims[i].key;
-            const Affine* key = repeated ? records_.back().key : point_for(claims[i].key);
-            records_.push_back({&claims[i], key, point_for(claims[i].r), &verdicts[i]});
+        std::vector<const Affine*> key_points(keys.groups.size());
+        decoded_.reserve(claims.size());
+        for (std::size_t i = 0; i < claims.size(); ++i) {
+            const std::uint32_t group = keys.group_of[i];
+            if (combs[group].window != 0) continue;
+            const Verdict verdict = screen(claims[i], policy);
+            verdicts[i] = verdict == Verdict::valid ? Verdict::mismatch : verdict;
+            if (verdict != Verdict::valid) continue;
+            if (key_points[group] == nullptr) key_points[group] = point_for(claims[i].key);
+            decoded_.push_back({&claims[i], key_points[group], point_for(claims[i].r), group, &verdicts[i]});
         }
 
         const auto on_curve = std::make_unique<bool[]>(encodings.size());
@@ -46,151 +41,128 @@ public:
         const auto is_point = [&](const Affine* p) {
             return on_curve[static_cast<std::size_t>(p - points_.get())];
         };
-        std::erase_if(records_, [&](const Record& record) {
-            if (is_point(record.key) && is_point(record.r)) return false;
-            *record.verdict = is_point(record.key) ? Verdict::r_not_on_curve : Verdict::key_not_on_curve;
+        std::erase_if(decoded_, [&](const DecodedClaim& own) {
+            if (is_point(own.key) && is_point(own.r)) return false;
+            *own.verdict = is_point(own.key) ? Verdict::r_not_on_curve : Verdict::key_not_on_curve;
             return true;
         });
     }
 
-    std::span<Record> records() { return records_; }
+    [[nodiscard]] std::span<const DecodedClaim> claims() const { return decoded_; }
 
 private:
     std::unique_ptr<Affine[]> points_;
-    std::vector<Record> records_;
+    std::vector<DecodedClaim> decoded_;
 };
 
-/// Checks each record's own equation, several at a time. Returns how many are invalid.
-std::size_t verify_exactly(std::span<const Record> records, Policy policy) {
-    constexpr std::size_t kGroup = 16;  // A multiple of every back end's lanes.
-    const Halving halve = halving_for(policy);
-    std::size_t invalid = 0;
-    for (std::size_t first = 0; first < records.size(); first += kGroup) {
-        const auto group = records.subspan(first, std::min(kGroup, records.size() - first));
-        ShortSum sums[kGroup];
-        for (std::size_t i = 0; i < group.size(); ++i) {
-            sums[i] =
-                halved_equation(group[i].claim->s, halve(group[i].claim->h), *group[i].key, *group[i].r);
-        }
-        Extended differences[kGroup] = {};
-        active_kernels<Kernels>().short_sums({sums, group.size()}, differences);
-        for (std::size_t i = 0; i < group.size(); ++i) {
-            const bool holds = equation_holds(policy, differences[i]);
-            *group[i].verdict = holds ? Verdict::valid : Verdict::mismatch;
-            invalid += holds ? 0 : 1;
-        }
-    }
-    return invalid;
-}
-
-/// Settles records by their combined equation, and finds the culprits of one that fails by halving it.
-class CulpritSearch {
-public:
-    CulpritSearch(std::span<const Record> records, BatchEquation::Kind kind, Policy policy,
-                  Summation summation)
-        : records_(records), equation_(kind, records, summation), policy_(policy) {}
-
-    /// The first `sample` records are verified exactly; if they are all bad, the rest get the same treatment.
-    void run(std::size_t sample) {
-        settle_exactly(0, sample);
-        const std::size_t end = records_.size();
-        is_crowded(end - sample) ? settle_exactly(sample, end)
-                                 : settle(sample, end, equation_.sum(sample, end));
-    }
-
-private:
-    /// Whether a run probably holds so many culprits, going by the records settled so far, that halving it
-    /// down to each of them would cost more than verifying all of it.
-    [[nodiscard]] bool is_crowded(std::size_t size) const {
-        return invalid_ >= 2 && invalid_ * size >= 6 * settled_;
-    }
-
-    void settle_exactly(std::size_t begin, std::size_t end) {
-        invalid_ += verify_exactly(records_.subspan(begin, end - begin), policy_);
-        settled_ += end - begin;
-    }
-
-    void settle(std::size_t begin, std::size_t end, const Extended& sum) {
-        const std::size_t size = end - begin;
-        if (has_small_order(sum)) {
-            for (const Record& record : records_.subspan(begin, size)) *record.verdict = Verdict::valid;
-            settled_ += size;
-        } else if (size == 1) {  // A multiple of its own difference is not small, so neither is that.
-            ++invalid_;
-            ++settled_;
-        } else if (is_crowded(size)) {
-            settle_exactly(begin, end);
-        } else {
-            const std::size_t middle = begin + size / 2;
-            const Extended left = equation_.sum(begin, middle);
-            settle(begin, middle, left);
-            settle(middle, end, add(sum, left, true));
-        }
-    }
-
-    std::span<const Record> records_;
-    BatchEquation equation_;
-    Policy policy_;
-    std::size_t settled_ = 0, invalid_ = 0;
-};
-
-/// Of the records that share a challenge, one enters the hEEA equation. If it is valid, its s is the only one
+/// Of the claims that share a challenge, one enters the hEEA equation. If it is valid, its s is the only one
 /// that can be valid with its A and R; whatever that does not settle is verified exactly.
-void verify_by_heea(std::span<const Record> records, Policy policy, Summation summation) {
-    std::vector<std::size_t> by_challenge(records.size()), leader(records.size());
+void verify_by_heea(std::span<const DecodedClaim> claims, std::size_t keys, BatchVerifier::State& state) {
+    std::vector<std::size_t> by_challenge(claims.size()), leader(claims.size());
     std::iota(by_challenge.begin(), by_challenge.end(), 0);
-    const auto h = [&](std::size_t i) -> const U256& { return records[i].claim->h; };
+    const auto h = [&](std::size_t i) -> const U256& { return claims[i].claim->h; };
     std::sort(by_challenge.begin(), by_challenge.end(), [&](auto a, auto b) { return h(a) < h(b); });
-    for (std::size_t k = 0; k < records.size(); ++k) {
+    for (std::size_t k = 0; k < claims.size(); ++k) {
         const std::size_t i = by_challenge[k];
         leader[i] = k > 0 && h(by_challenge[k - 1]) == h(i) ? leader[by_challenge[k - 1]] : i;
     }
 
-    std::vector<Record> leaders, unsettled;
-    for (std::size_t i = 0; i < records.size(); ++i) {
-        if (leader[i] == i) leaders.push_back(records[i]);
+    std::vector<DecodedClaim> leaders, unsettled;
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        if (leader[i] == i) leaders.push_back(claims[i]);
     }
-    CulpritSearch(leaders, BatchEquation::heea, policy, summation).run(0);
+    const Policy policy = state.options.policy;
+    CulpritSearch(leaders, keys, policy, state.history, BatchEquation::heea, state.summation).run(true);
 
-    for (std::size_t i = 0; i < records.size(); ++i) {
+    for (std::size_t i = 0; i < claims.size(); ++i) {
         if (leader[i] == i) continue;
-        const Record &own = records[i], &other = records[leader[i]];
-        if (*other.verdict != Verdict::valid || own.key != other.key || own.claim->r != other.claim->r) {
-            unsettled.push_back(own);
-        } else if (own.claim->s == other.claim->s) {
-            *own.verdict = Verdict::valid;
+        const Claim &own = *claims[i].claim, &other = *claims[leader[i]].claim;
+        if (*claims[leader[i]].verdict != Verdict::valid || own.key != other.key || own.r != other.r) {
+            unsettled.push_back(claims[i]);
+        } else if (own.s == other.s) {
+            *claims[i].verdict = Verdict::valid;
         }
     }
     verify_exactly(unsettled, policy);
 }
 
-void verify_records(std::span<const Record> records, const BatchOptions& options, Summation summation) {
-    const bool automatic = options.method == BatchMethod::automatic;
-    if (!is_cofactored(options.policy) || records.size() < (automatic ? kEquationFrom : 1)) {
-        verify_exactly(records, options.policy);
-    } else if (options.method == BatchMethod::heea) {
-        verify_by_heea(records, options.policy, summation);
+/// What each of `size` claims under `keys` keys is expected to cost without a comb.
+double cost_without_comb(std::size_t size, std::size_t keys, const BatchVerifier::State& state) {
+    const BatchPlanner planner(active_kernels<Kernels>().costs, keys);
+    const auto claims = static_cast<double>(size);
+    const double equations = is_cofactored(state.options.policy)
+                                 ? planner.choose(size, state.history.estimate()).cost_each
+                                 : planner.exact_cost(size) / claims;
+    return equations + Costs::kDecode * (1 + static_cast<double>(keys) / claims);
+}
+
+void verify_part(std::span<const Claim> claims, BatchVerifier::State& state, std::span<Verdict> verdicts) {
+    const auto [policy, method] = state.options;
+    const KeyGroups keys = group_by_key(claims);
+    const std::size_t distinct = keys.groups.size();
+    const std::vector<Comb> combs =
+        method == BatchMethod::automatic
+            ? combs_for(claims, keys, state.keys, cost_without_comb(claims.size(), distinct, state))
+            : std::vector<Comb>(distinct);
+
+    std::vector<PreparedClaim> prepared;
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        const Comb& comb = combs[keys.group_of[i]];
+        if (comb.window != 0) prepared.push_back({&claims[i], comb, &verdicts[i]});
+    }
+    if (!prepared.empty()) {
+        verify_prepared(prepared, policy);
+        const auto bad =
+            std::ranges::count(prepared, Verdict::mismatch, [](const auto& own) { return *own.verdict; });
+        state.history.note(static_cast<std::size_t>(bad), prepared.size());
+        if (prepared.size() == claims.size()) return;
+    }
+
+    const DecodedBatch batch(claims, keys, combs, policy, verdicts);
+    if (!is_cofactored(policy)) {
+        verify_exactly(batch.claims(), policy);
+    } else if (method == BatchMethod::heea) {
+        verify_by_heea(batch.claims(), distinct, state);
     } else {
-        CulpritSearch(records, BatchEquation::classic, options.policy, summation)
-            .run(automatic && records.size() >= kSampleFrom ? 2 : 0);
+        CulpritSearch(batch.claims(), distinct, policy, state.history, BatchEquation::classic,
+                      state.summation)
+            .run(method == BatchMethod::classic);
     }
 }
 
 }  // namespace
 
-void verify_claims(std::span<const Claim> claims, const BatchOptions& options, std::span<Verdict> verdicts,
-                   Summation summation) {
+KeyGroups group_by_key(std::span<const Claim> claims) {
+    return {claims.size(), [&](std::size_t i) -> const U256& { return claims[i].key; },
+            [&](std::size_t i) { return claims[i].key.w[0]; }};
+}
+
+std::vector<Comb> combs_for(std::span<const Claim> claims, const KeyGroups& keys, KeyCache& cache,
+                            double otherwise) {
+    std::vector<Comb> combs(keys.groups.size());
+    cache.begin(claims.size());
+    for (std::size_t group = 0; group < combs.size(); ++group) {
+        const auto [first, size] = keys.groups[group];
+        if (size == 1 && !cache.remembers()) continue;
+        std::array<std::uint8_t, 32> key;
+        claims[first].key.store(key.data());
+        if (const auto* tables = cache.tables_for({Scheme::ed25519, key}, size, otherwise))
+            combs[group] = tables->comb();
+    }
+    return combs;
+}
+
+void verify_claims(std::span<const Claim> claims, BatchVerifier::State& state, std::span<Verdict> verdicts) {
     EDHS_ASSERT(claims.size() == verdicts.size());
-    if (options.method == BatchMethod::single) {
-        const Plan plan{halving_for(options.policy)};
+    if (state.options.method == BatchMethod::single) {
+        const Plan plan{halving_for(state.options.policy)};
         for (std::size_t i = 0; i < claims.size(); ++i)
-            verdicts[i] = verify_claim(claims[i], options.policy, plan);
+            verdicts[i] = verify_claim(claims[i], state.options.policy, plan);
         return;
     }
     for (std::size_t first = 0; first < claims.size(); first += kLargestBatch) {
         const std::size_t count = std::min(kLargestBatch, claims.size() - first);
-        DecodedBatch batch(claims.subspan(first, count), options.policy, verdicts.subspan(first, count));
-        verify_records(batch.records(), options, summation);
+        verify_part(claims.subspan(first, count), state, verdicts.subspan(first, count));
     }
 }
 

@@ -3,15 +3,39 @@
 
 #include "edhs/batch.hpp"
 #include "verify/batch_equation.hpp"
+#include "verify/batch_plan.hpp"
+#include "verify/key_cache.hpp"
+#include "verify/key_groups.hpp"
 
-namespace edhs::ed25519 {
+namespace edhs {
 
-/// The sizes at which `automatic` changes its ways; chosen with `edhs bench`.
-inline constexpr std::size_t kEquationFrom = 2;     ///< Fewer records are verified exactly.
-inline constexpr std::size_t kSampleFrom = 512;     ///< From here a sample comes first, in case most are bad.
-inline constexpr std::size_t kLargestBatch = 4096;  ///< More are split, to stay in the second-level cache.
+/// What a stream of batches remembers.
+struct BatchVerifier::State {
+    BatchOptions options;
+    KeyCache keys;
+    ed25519::BadRate history{};
+    ed25519::Summation summation = ed25519::fastest_sum;
 
-void verify_claims(std::span<const Claim> claims, const BatchOptions& options, std::span<Verdict> verdicts,
-                   Summation summation = fastest_sum);
+    /// For one call alone.
+    static State once(const BatchOptions& options) { return {options, {kDefaultMemoryLimit, false}}; }
+};
 
-}  // namespace edhs::ed25519
+/// `BatchVerifier::verify`.
+std::vector<Verdict> verify_entries(std::span<const BatchEntry> entries, BatchVerifier::State& state);
+
+namespace ed25519 {
+
+/// More are split, to stay in the second-level cache.
+inline constexpr std::size_t kLargestBatch = 2048;
+
+KeyGroups group_by_key(std::span<const Claim> claims);
+
+/// Begins a batch in `cache`, and gives the comb for each group of `keys` where one is there or pays;
+/// elsewhere one with a window of 0. `otherwise` is what a claim costs without.
+std::vector<Comb> combs_for(std::span<const Claim> claims, const KeyGroups& keys, KeyCache& cache,
+                            double otherwise);
+
+void verify_claims(std::span<const Claim> claims, BatchVerifier::State& state, std::span<Verdict> verdicts);
+
+}  // namespace ed25519
+}  // namespace edhs

@@ -1,5 +1,7 @@
 #include "verify/batch_equation.hpp"
 
+#include <algorithm>
+
 #include "backend/ed25519_kernels.hpp"
 #include "curve/ed25519_base.hpp"
 #include "curve/ed25519_ops.hpp"
@@ -20,28 +22,43 @@ Term shortest_term(const Affine* point, const U256& scalar, bool negative) {
 
 }  // namespace
 
+double fastest_sum_cost(const Costs& costs, const Costs::Sum& sum) {
+    return std::min({costs.straus(sum), costs.lane_straus(sum), costs.pippenger(sum)});
+}
+
 Extended fastest_sum(std::span<const Term> terms, const U256& base_scalar) {
     const auto& kernels = active_kernels<Kernels>();
-    if (terms.size() < kPippengerFrom) {
+    std::size_t bits = 0, longest = 0;
+    for (const Term& term : terms) {
+        bits += term.scalar.bit_length();
+        longest = std::max<std::size_t>(longest, term.scalar.bit_length());
+    }
+    const Costs::Sum sum{static_cast<double>(terms.size()), static_cast<double>(bits),
+                         static_cast<double>(longest)};
+    const double in_lanes = kernels.costs.lane_straus(sum), in_buckets = kernels.costs.pippenger(sum);
+    if (kernels.costs.straus(sum) <= std::min(in_lanes, in_buckets)) {
         const BaseTerms base = split_base_terms(base_scalar);
         return kernels.straus(terms, std::span(base.halves));
     }
-    const CombTerm base = base_comb_term(base_scalar);
-    return add(kernels.pippenger(terms), kernels.comb({&base, 1}));
+    return add((in_lanes < in_buckets ? kernels.lane_straus : kernels.pippenger)(terms),
+               kernels.comb({{base_comb_term(base_scalar)}}));
 }
 
-BatchEquation::BatchEquation(Kind kind, std::span<const Record> records, Summation summation)
-    : kind_(kind), records_(records), summation_(summation) {
-    weights_.reserve(records.size());
+BatchEquation::BatchEquation(Kind kind, std::span<const DecodedClaim> claims, std::size_t keys,
+                             Summation summation)
+    : kind_(kind), claims_(claims), summation_(summation), term_of_key_(keys) {
+    weights_.reserve(claims.size());
     kind == classic ? draw_classic() : draw_heea();
 }
 
 void BatchEquation::draw_classic() {
-    Bytes random(16 * records_.size());
+    Bytes random(16 * claims_.size());
     draw_randomisers(random);
-    for (std::size_t i = 0; i < records_.size(); ++i) {
-        const U256 z = UInt<2>::load(&random[16 * i]).words<4>();
-        weights_.push_back({z, scalar_multiply(z, records_[i].claim->h)});
+    for (std::size_t i = 0; i < claims_.size(); ++i) {
+        // Read with a sign, 128 bits need no further window for the carry of signed digits.
+        const auto z = UInt<2>::load(&random[16 * i]);
+        const Word sign = 0 - (z.w[1] >> 63);
+        weights_.push_back({UInt<2>{{z.w[0] ^ sign, z.w[1] ^ sign}} + UInt<2>{{sign & 1}}, sign != 0});
     }
 }
 
@@ -52,31 +69,53 @@ void BatchEquation::draw_heea() {
         u_ = scalar_reduce(UInt<8>::load(random));
     }
     const U256 inverse = invert_vartime(u_, kOrder);
-    for (const Record& record : records_) {
-        const HalfPair<4> pair = halve_vartime(scalar_multiply(record.claim->h, inverse));
-        const U256 rho = scalar_reduce(pair.rho.words<8>());
-        weights_.push_back({pair.tau, pair.negative ? scalar_negate(rho) : rho});
+    for (const DecodedClaim& own : claims_) {
+        const HalfPair<4> pair = halve_vartime(scalar_multiply(own.claim->h, inverse));
+        weights_.push_back({pair.tau.words<2>(), false});
+        rhos_.push_back(pair.negative ? scalar_negate(pair.rho) : pair.rho);
     }
 }
 
-Extended BatchEquation::sum(std::size_t begin, std::size_t end) const {
+Extended BatchEquation::weighted_sum(std::size_t begin, std::size_t end, bool numbered) {
+    EDHS_ASSERT(kind_ == classic || !numbered);
     // The classic equation subtracts these terms itself; the other hands their two sums to halved_equation.
     const bool negative = kind_ == classic;
     std::vector<Term> terms;
     terms.reserve(2 * (end - begin));
-    U256 s{};
+
+    // Scalars are reduced once, at the end. Fewer than 2^32 products of 160 bits by 253 fit seven words.
+    struct KeyTerm {
+        const Affine* key;
+        UInt<7> scalar;
+    };
+    std::vector<KeyTerm> key_terms;
+    key_terms.reserve(std::min(end - begin, term_of_key_.size()));
+    UInt<7> s{};
     for (std::size_t i = begin; i < end; ++i) {
-        terms.push_back({records_[i].r, weights_[i].z, negative});
-        s = scalar_add(s, scalar_multiply(weights_[i].z, records_[i].claim->s));
+        const DecodedClaim& own = claims_[i];
+        const UInt<3> z = multiply(weights_[i].size, UInt<1>{{numbered ? i - begin : 1}});
+        const auto weighted = [&, sign = Word{0} - Word{weights_[i].negative}](const U256& x) {
+            // ℓ − x where the weight is negative, without a branch that could not be predicted.
+            const U256 opposite = kOrder - x;
+            U256 factor;
+            for (unsigned k = 0; k < 4; ++k) factor.w[k] = (x.w[k] & ~sign) | (opposite.w[k] & sign);
+            return multiply(z, factor);
+        };
+        terms.push_back({own.r, z.words<4>(), negative != weights_[i].negative});
+        s.add(weighted(own.claim->s));
+
+        std::uint32_t& at = term_of_key_[own.key_number];  // It may be left over from another sum.
+        if (at >= key_terms.size() || key_terms[at].key != own.key) {
+            at = static_cast<std::uint32_t>(key_terms.size());
+            key_terms.push_back({own.key, {}});
+        }
+        key_terms[at].scalar.add(kind_ == classic ? weighted(own.claim->h) : rhos_[i].words<7>());
     }
-    U256 on_key{};
-    for (std::size_t i = begin; i < end; ++i) {
-        on_key = scalar_add(on_key, weights_[i].on_key);
-        if (i + 1 < end && records_[i + 1].key == records_[i].key) continue;
-        terms.push_back(shortest_term(records_[i].key, on_key, negative));
-        on_key = {};
+    for (const auto& [key, scalar] : key_terms) {
+        terms.push_back(shortest_term(key, scalar_reduce(scalar.words<8>()), negative));
     }
-    if (kind_ == classic) return summation_(terms, s);
+    const U256 base_scalar = scalar_reduce(s.words<8>());
+    if (kind_ == classic) return summation_(terms, base_scalar);
 
     // What is left, s·B − ΣτR − U·ΣρA, has the shape of one signature's equation, and is halved like one.
     const std::span<const Term> all = terms;
@@ -84,7 +123,7 @@ Extended BatchEquation::sum(std::size_t begin, std::size_t end) const {
                              summation_(all.subspan(end - begin), {})};
     Affine points[2];
     normalise(sums, points);
-    const ShortSum last = halved_equation(s, halve_vartime(u_), points[1], points[0]);
+    const ShortSum last = halved_equation(base_scalar, halve_vartime(u_), points[1], points[0]);
     return fastest_sum(last.terms, last.base_scalar);
 }
 

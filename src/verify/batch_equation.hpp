@@ -4,57 +4,69 @@
 #include <span>
 #include <vector>
 
-#include "curve/ed25519_points.hpp"
+#include "backend/ed25519_costs.hpp"
 #include "verify/claim.hpp"
 
 namespace edhs::ed25519 {
 
-/// A claim that has been screened, and whose points have been decoded. Records under one key share its point.
-struct Record {
+/// A claim that has been screened, and whose points have been decoded.
+struct DecodedClaim {
     const Claim* claim;
     const Affine* key;
     const Affine* r;
+    std::uint32_t key_number;  ///< Claims with the same number have the same key.
     Verdict* verdict;
 };
 
 /// The sum of the terms and base_scalar·B.
 using Summation = Extended (*)(std::span<const Term> terms, const U256& base_scalar);
 
-/// Straus's algorithm for fewer than kPippengerFrom terms, and Pippenger's from there on.
+/// By whichever of the back end's algorithms costs least, and what that is.
 Extended fastest_sum(std::span<const Term> terms, const U256& base_scalar);
-inline constexpr std::size_t kPippengerFrom = 144;
+double fastest_sum_cost(const Costs& costs, const Costs::Sum& sum);
 
-/// Gives record i a weight z_i that its signer could not foresee, and evaluates Σ z_i·(s_i·B − R_i − h_i·A_i)
-/// over runs of records, up to points of small order. The terms of neighbours under one key are merged.
+/// Gives claim i a weight z_i that its signer could not foresee, and evaluates Σ z_i·(s_i·B − R_i − h_i·A_i)
+/// over runs of claims, up to points of small order. The terms of one key are merged.
 class BatchEquation {
 public:
     enum Kind : std::uint8_t {
-        /// The z_i are independent 128-bit numbers.
+        /// The z_i are independent, and uniform from −2^127 to 2^127 − 1.
         classic,
         /// For one random U, z_i is the τ_i of τ_i·h_i ≡ U·ρ_i, so the keys have half-size scalars too. Equal
-        /// challenges get equal weights, and their errors could cancel: no two records may share h.
+        /// challenges get equal weights, and their errors could cancel: no two claims may share h.
         heea,
     };
 
-    BatchEquation(Kind kind, std::span<const Record> records, Summation summation);
+    /// The claims' key numbers are below `keys`.
+    BatchEquation(Kind kind, std::span<const DecodedClaim> claims, std::size_t keys, Summation summation);
 
-    /// Over records [begin, end). The sums of adjacent runs add up to the sum of the whole.
-    [[nodiscard]] Extended sum(std::size_t begin, std::size_t end) const;
+    [[nodiscard]] Kind kind() const { return kind_; }
+
+    /// Over claims [begin, end). The sums of adjacent runs add up to the sum of the whole.
+    [[nodiscard]] Extended sum(std::size_t begin, std::size_t end) { return weighted_sum(begin, end, false); }
+
+    /// The same with the weights (i − begin)·z_i.
+    [[nodiscard]] Extended numbered_sum(std::size_t begin, std::size_t end) {
+        return weighted_sum(begin, end, true);
+    }
 
 private:
     struct Weight {
-        U256 z;
-        U256 on_key;  ///< z·h, or z·h/U; modulo ℓ.
+        UInt<2> size;
+        bool negative;
     };
 
     void draw_classic();
     void draw_heea();
+    Extended weighted_sum(std::size_t begin, std::size_t end, bool numbered);
 
     Kind kind_;
-    std::span<const Record> records_;
+    std::span<const DecodedClaim> claims_;
     Summation summation_;
     std::vector<Weight> weights_;
+    std::vector<std::uint32_t> term_of_key_;
     U256 u_{};
+    std::vector<U256> rhos_;  // z·h/U modulo ℓ, for hEEA.
 };
 
 }  // namespace edhs::ed25519

@@ -15,18 +15,21 @@ public:
     VerifierState(const PublicKey& key, ByteView signature, const VerifyOptions& options)
         : builder_(key.bytes(), signature, options.domain),
           policy_(options.policy),
-          plan_(plan_for(options)) {}
+          method_(options.method) {}
 
     void update(ByteView piece) override { builder_.update(piece); }
-    Verdict finish() override { return verify_claim(take_claim(), policy_, plan_); }
+    Verdict finish() override {
+        return verify_claim(take_claim(), policy_, plan_for({{}, policy_, method_}));
+    }
 
     Claim take_claim() { return builder_.finish(); }
     [[nodiscard]] Policy policy() const { return policy_; }
+    [[nodiscard]] Method method() const { return method_; }
 
 private:
     ClaimBuilder builder_;
     Policy policy_;
-    Plan plan_;
+    Method method_;
 };
 
 }  // namespace edhs::ed25519

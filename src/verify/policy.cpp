@@ -7,21 +7,48 @@
 namespace edhs::ed25519 {
 namespace {
 
+enum Equation : bool { cofactorless, cofactored };
+enum Rule : bool { reject, accept };
+
 struct Rules {
-    bool cofactored;
-    bool canonical_key, canonical_r;      // Whether they must be.
-    bool large_order_key, large_order_r;  // Likewise.
+    Equation equation;
+    Rule non_canonical_key, non_canonical_r, small_order_key, small_order_r;
 };
 
 Rules rules_of(Policy policy) {
     switch (policy) {
-        case Policy::standard: return {true, true, true, true, false};
-        case Policy::rfc8032: return {true, true, true, false, false};
-        case Policy::zip215: return {true, false, false, false, false};
-        case Policy::libsodium: return {false, true, true, true, true};
-        case Policy::openssl: return {false, false, true, false, false};
+        case Policy::standard:
+            return {.equation = cofactored,
+                    .non_canonical_key = reject,
+                    .non_canonical_r = reject,
+                    .small_order_key = reject,
+                    .small_order_r = accept};
+        case Policy::rfc8032:
+            return {.equation = cofactored,
+                    .non_canonical_key = reject,
+                    .non_canonical_r = reject,
+                    .small_order_key = accept,
+                    .small_order_r = accept};
+        case Policy::zip215:
+            return {.equation = cofactored,
+                    .non_canonical_key = accept,
+                    .non_canonical_r = accept,
+                    .small_order_key = accept,
+                    .small_order_r = accept};
+        case Policy::libsodium:
+            return {.equation = cofactorless,
+                    .non_canonical_key = reject,
+                    .non_canonical_r = reject,
+                    .small_order_key = reject,
+                    .small_order_r = reject};
+        case Policy::openssl:
+            return {.equation = cofactorless,
+                    .non_canonical_key = accept,
+                    .non_canonical_r = reject,
+                    .small_order_key = accept,
+                    .small_order_r = accept};
     }
-    throw Error("unknown policy");
+    throw Error(ErrorKind::bad_argument, "unknown policy");
 }
 
 U256 y_of(U256 encoding) {
@@ -45,14 +72,14 @@ bool encodes_small_order(const U256& encoding) {
 
 }  // namespace
 
-bool is_cofactored(Policy policy) { return rules_of(policy).cofactored; }
+bool is_cofactored(Policy policy) { return rules_of(policy).equation == cofactored; }
 
 Verdict check_encodings(Policy policy, const U256& key, const U256& r) {
     const Rules rules = rules_of(policy);
-    if (rules.canonical_key && !is_canonical(key)) return Verdict::key_not_canonical;
-    if (rules.large_order_key && encodes_small_order(key)) return Verdict::key_small_order;
-    if (rules.canonical_r && !is_canonical(r)) return Verdict::r_not_canonical;
-    if (rules.large_order_r && encodes_small_order(r)) return Verdict::r_small_order;
+    if (rules.non_canonical_key == reject && !is_canonical(key)) return Verdict::key_not_canonical;
+    if (rules.small_order_key == reject && encodes_small_order(key)) return Verdict::key_small_order;
+    if (rules.non_canonical_r == reject && !is_canonical(r)) return Verdict::r_not_canonical;
+    if (rules.small_order_r == reject && encodes_small_order(r)) return Verdict::r_small_order;
     return Verdict::valid;
 }
 

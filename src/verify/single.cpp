@@ -61,8 +61,11 @@ Verdict compare_with_r(const Extended& expected_r, const U256& r, Policy policy)
     Affine point;
     bool on_curve = false;
     active_kernels<Kernels>().decode({&r, 1}, &point, &on_curve);
-    if (!on_curve) return Verdict::r_not_on_curve;
-    return equation_holds(policy, add(expected_r, point, true)) ? Verdict::valid : Verdict::mismatch;
+    return on_curve ? compare_with_r(expected_r, point, policy) : Verdict::r_not_on_curve;
+}
+
+Verdict compare_with_r(const Extended& expected_r, const Affine& r, Policy policy) {
+    return equation_holds(policy, add(expected_r, r, true)) ? Verdict::valid : Verdict::mismatch;
 }
 
 }  // namespace edhs::ed25519

@@ -27,5 +27,6 @@ Verdict verify_claim(const Claim& claim, Policy policy, const Plan& plan);
 
 /// The verdict on a screened claim whose key is a curve point, given s·B − h·A.
 Verdict compare_with_r(const Extended& expected_r, const U256& r, Policy policy);
+Verdict compare_with_r(const Extended& expected_r, const Affine& r, Policy policy);
 
 }  // namespace edhs::ed25519

@@ -9,12 +9,14 @@ namespace {
 void append_progression(Words& words, model::Point point, const model::Point& step, unsigned count) {
     const model::Curve& curve = model::ed25519();
     for (; count > 0; --count, point = curve.add(point, step)) {
-        const mpz_class t2d = 2 * curve.d * point.x * point.y;
-        const mpz_class values[] = {point.y - point.x, point.y + point.x, t2d, -t2d};
-        for (mp_size_t row = 0; row < 4; ++row) {
-            for (const mpz_class& value : values)
-                words.push_back(mpz_getlimbn(curve.reduce(value).get_mpz_t(), row));
+        const mpz_class values[] = {point.y - point.x, point.y + point.x, 2 * curve.d * point.x * point.y};
+        for (unsigned limb = 0; limb < 5; ++limb) {
+            for (const mpz_class& value : values) {
+                const mpz_class bits = (curve.reduce(value) >> 51 * limb) % model::power_of_two(51);
+                words.push_back(mpz_getlimbn(bits.get_mpz_t(), 0));
+            }
         }
+        words.push_back(0);
     }
 }
 
@@ -32,9 +34,10 @@ Words ed25519_odd() {
 Words ed25519_comb() {
     const model::Curve& curve = model::ed25519();
     Words words;
-    for (unsigned position = 0; position <= 253; position += tables::kCombWindow) {
+    constexpr unsigned kWindow = tables::kCombWindow, kRow = 1U << (kWindow - 1);
+    for (unsigned position = 0; position < 252; position += kWindow) {
         const model::Point point = curve.multiply(model::power_of_two(position), curve.base);
-        append_progression(words, point, point, 1U << (tables::kCombWindow - 1));
+        append_progression(words, point, point, position + kWindow == 252 ? 2 * kRow : kRow);
     }
     return words;
 }

@@ -5,6 +5,7 @@
 #include "curve/ed25519_constants.hpp"
 #include "curve/ed25519_ops.hpp"
 #include "scalar/ed25519_scalar.hpp"
+#include "scalar/invert.hpp"
 #include "scalar/recode.hpp"
 #include "support/backends.hpp"
 #include "support/numbers.hpp"
@@ -20,16 +21,17 @@ using ed25519::Term;
 const model::Curve& curve() { return model::ed25519(); }
 
 Affine affine_of(const model::Point& p) {
-    const mpz_class t2d = 2 * curve().d * p.x * p.y;
-    const mpz_class lanes[] = {p.y - p.x, p.y + p.x, t2d, -t2d};
-    Affine affine;
-    for (unsigned i = 0; i < 4; ++i) affine.set_lane(i, from_mpz<4>(curve().reduce(lanes[i])));
+    const mpz_class elements[] = {p.y - p.x, p.y + p.x, 2 * curve().d * p.x * p.y};
+    Affine affine{};
+    for (unsigned i = 0; i < 3; ++i) affine.set_element(i, from_mpz<4>(curve().reduce(elements[i])));
     return affine;
 }
 
 bool equals(const Extended& p, const model::Point& q) {
-    const auto over_z = [&](unsigned i) { return curve().divide(to_mpz(p.lane(i)), to_mpz(p.lane(3))); };
-    return !p.lane(3).is_zero() && over_z(0) == q.x && over_z(1) == q.y &&
+    const auto over_z = [&](unsigned i) {
+        return curve().divide(to_mpz(p.element(i)), to_mpz(p.element(3)));
+    };
+    return !p.element(3).is_zero() && over_z(0) == q.x && over_z(1) == q.y &&
            over_z(2) == curve().reduce(q.x * q.y);
 }
 
@@ -81,6 +83,7 @@ const Points& known() {
 TEST_CASE("the curve's constants are what their names say") {
     CHECK(to_mpz(kD) == curve().d);
     CHECK(to_mpz(kTwoD) == curve().reduce(2 * curve().d));
+    CHECK(curve().reduce(to_mpz(kInverseOfD) * curve().d) == 1);
     CHECK(curve().reduce(to_mpz(kSqrtMinusOne) * to_mpz(kSqrtMinusOne) + 1) == 0);
     CHECK(curve().multiply(4, *curve().lift(to_mpz(kOrderEightY), false)).y == curve().p - 1);
     CHECK(known().times(known().base_log) == curve().base);
@@ -96,8 +99,10 @@ TEST_CASE("both recodings sum to the scalar") {
             REQUIRE((digit % 2 != 0 && digit_size(digit) < 1U << (w - 1) && position <= scalar.bit_length()));
             naf += mpz_class(digit) << position;
         });
-        for (unsigned at = 0; at <= scalar.bit_length(); at += w)
+        for (unsigned at = 0; at <= scalar.bit_length(); at += w) {
             booth += mpz_class(booth_digit(scalar, at, w)) << at;
+            REQUIRE(BoothDigits<4>(scalar).at(at, w) == booth_digit(scalar, at, w));
+        }
         REQUIRE(naf == to_mpz(scalar));
         REQUIRE(booth == to_mpz(scalar));
     }
@@ -138,7 +143,7 @@ TEST_CASE("decoding agrees with the model, however many points come at once") {
 TEST_CASE("Straus, Pippenger and Bos-Coster agree with the model on points of every order") {
     Random random(5);
     for (const unsigned count : {0U, 1U, 1U, 2U, 2U, 2U, 3U, 5U, 17U, 64U, 700U}) {
-        for (const unsigned bits : {1U, 128U, 255U}) {
+        for (const unsigned bits : {1U, 32U, 128U, 255U}) {
             mpz_class log;
             std::vector<Term> terms;
             for (unsigned i = 0; i < count; ++i)
@@ -153,6 +158,7 @@ TEST_CASE("Straus, Pippenger and Bos-Coster agree with the model on points of ev
                 CHECK(equals(kernels.straus(terms, std::span(halves.halves)), expected));
                 CHECK(equals(kernels.straus(terms, {&whole, 1}), expected));
                 CHECK(equals(kernels.pippenger(terms), without_base));
+                CHECK(equals(kernels.lane_straus(terms), without_base));
                 if (count < 100) CHECK(equals(bench::bos_coster_sum(terms, s), expected));
             });
         }
@@ -180,21 +186,63 @@ TEST_CASE("sums in lanes agree with the model, with lanes of unlike lengths") {
     });
 }
 
-TEST_CASE("comb tables agree with the model") {
-    Random random(7);
-    for (const std::size_t i : {1U, 9U}) {
-        std::vector<Affine> table(comb_entries(6));
-        fill_comb_table(known().points[i], 6, table.data());
-        for (unsigned round = 0; round < 10; ++round) {
-            const U256 h = random.extreme<4>() >> 3;
-            mpz_class log = -known().logs[i] * to_mpz(h);
-            const CombTerm terms[] = {{table.data(), 6, h, true},
-                                      base_comb_term(known().base_scalar(random, log))};
-            const model::Point expected = known().times(log);
-            for_each_backend(
-                [&] { CHECK(equals(active_kernels<Kernels>().comb(std::span(terms)), expected)); });
+TEST_CASE("sums whose terms all share a digit, or have none, agree with the model") {
+    const U256 half_everywhere{
+        {0x8080808080808080, 0x8080808080808080, 0x8080808080808080, 0x0080808080808080}};
+    for (const U256& scalar : {U256{}, U256{{1}} << 127, (U256{{1}} << 255) - U256{{1}}, half_everywhere}) {
+        for (const unsigned count : {1U, 9U, 1500U}) {
+            const std::vector<Term> terms(count, {&known().points[9], scalar, true});
+            const model::Point expected = known().times(-known().logs[9] * to_mpz(scalar) * count);
+            for_each_backend([&] {
+                CHECK(equals(active_kernels<Kernels>().pippenger(terms), expected));
+                if (count < 100) CHECK(equals(active_kernels<Kernels>().lane_straus(terms), expected));
+            });
         }
     }
+}
+
+TEST_CASE("combs agree with the model, alone and in lanes") {
+    Random random(7);
+    const U256 one{{1}}, top = one << 252;
+    for (const auto& [i, window] : {std::pair{1U, 4U}, {9U, 6U}, {10U, 5U}, {11U, 9U}}) {
+        std::vector<Affine> table(Comb::entries(window));
+        std::vector<CombSum> sums;
+        std::vector<model::Point> expected;
+        for (const U256& h :
+             {U256{}, one, top - one, top, kOrder - one, top >> 1, random.extreme<4>() >> 4,
+              random.extreme<4>() >> 4, random.uniform<4>() >> 4, random.uniform<4>() >> 100, one << 200}) {
+            mpz_class log = -known().logs[i] * to_mpz(h);
+            sums.push_back({{{{table.data(), window}, h, true}}});
+            if (sums.size() % 4 != 1) sums.back().terms[1] = base_comb_term(known().base_scalar(random, log));
+            if (sums.size() % 3 == 0) sums.back().less = &known().points[12], log -= known().logs[12];
+            expected.push_back(known().times(log));
+        }
+        const model::Point start = known().times(known().logs[13]);
+        for_each_backend([&, i = i, window = window] {
+            const Kernels& kernels = active_kernels<Kernels>();
+            std::ranges::fill(table, Affine{});
+            kernels.fill_comb(known().points[i], window, table.data());
+            for (std::size_t k = 0; k < sums.size(); ++k) CHECK(equals(kernels.comb(sums[k]), expected[k]));
+            for (const std::size_t count : {std::size_t{5}, sums.size()}) {
+                std::vector<Extended> totals(count, add(kIdentity, known().points[13]));
+                kernels.add_combs(std::span(sums).first(count), totals.data());
+                for (std::size_t k = 0; k < count; ++k)
+                    CHECK(equals(totals[k], curve().add(expected[k], start)));
+            }
+        });
+    }
+}
+
+TEST_CASE("points are encoded together as they are alone") {
+    std::vector<Extended> points{kIdentity};
+    for (std::size_t i = 0; i < 300; ++i) points.push_back(add(points.back(), known().points[i % 24]));
+    for_each_backend([&] {
+        for (const std::size_t count : {0U, 1U, 7U, 9U, 256U, 301U}) {
+            std::vector<U256> encodings(count);
+            active_kernels<Kernels>().encode(std::span(points).first(count), encodings.data());
+            for (std::size_t i = 0; i < count; ++i) REQUIRE(encodings[i] == encode(points[i]));
+        }
+    });
 }
 
 TEST_CASE("exactly the eight torsion points have small order, and zeros are no point") {

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "support/edge_cases.hpp"
+#include "support/prepared.hpp"
 #include "support/supported_backends.hpp"
 
 namespace edhs::test {
@@ -29,13 +29,34 @@ inline std::vector<Verdict> single_verdicts(std::span<const Signed> inputs, Poli
     return verdicts;
 }
 
+inline void compare_verdicts(std::span<const Verdict> verdicts, std::span<const Verdict> expected,
+                             const char* who, std::span<const Signed> inputs, Policy policy) {
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        require_agreement(verdicts[i] == expected[i], who, inputs[i], policy);
+}
+
 inline void compare_batch(std::span<const Signed> inputs, const BatchOptions& options,
                           std::span<const Verdict> expected) {
-    std::vector<BatchEntry> entries;
-    for (const Signed& input : inputs) entries.push_back(input.entry());
-    const std::vector<Verdict> verdicts = verify_batch(entries, options);
+    compare_verdicts(verify_batch(shortened(inputs, 0), options), expected, "the batch", inputs,
+                     options.policy);
+}
+
+inline void compare_prepared(std::span<const Signed> inputs, Policy policy,
+                             std::span<const Verdict> expected) {
+    compare_verdicts(verify_all_prepared(inputs, policy), expected, "the prepared batch", inputs, policy);
+}
+
+/// What is recovered must be valid, and a valid signature must be recovered.
+inline void compare_truncated(std::span<const Signed> inputs, BatchVerifier& verifier, Policy policy,
+                              unsigned bits, std::span<const Verdict> expected) {
+    const std::vector<Recovery> found = verifier.untruncate(shortened(inputs, bits), {.policy = policy});
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        require_agreement(verdicts[i] == expected[i], "the batch", inputs[i], options.policy);
+        const Signed whole{inputs[i].key, found[i].signature, inputs[i].message};
+        const bool agreed = found[i].verdict != Verdict::valid ? expected[i] != Verdict::valid
+                            : whole.signature == inputs[i].signature
+                                ? expected[i] == Verdict::valid
+                                : whole.verdict({{}, policy}) == Verdict::valid;
+        require_agreement(agreed, "the truncated batch", inputs[i], policy);
     }
 }
 

@@ -1,6 +1,6 @@
 // differential COUNT [SEED]: verifies COUNT honest, mutated and mixed-order signatures singly and in batches.
 // Each batch draws its size, its share of awkward signatures, a policy, and a method and back end for each
-// side.
+// side. The batch calls are the plain one, a stream, prepared keys and truncated signatures.
 #include "differential/compare.hpp"
 
 #include "base/random.hpp"
@@ -11,7 +11,7 @@ namespace {
 std::vector<Signed> draw_batch(EdgeCases& cases) {
     Random& random = cases.random();
     const std::size_t size = 1 + random.below(std::size_t{4} << random.below(10));
-    const std::size_t one_in = random.below(4) == 0 ? 1 + random.below(size) : 1;
+    const std::size_t one_in = random.below(2) == 0 ? 1 + random.below(size) : 1;
     const EdgeCases::Point issuer = cases.point(random.below(8));
     std::vector<Signed> inputs;
     while (inputs.size() < size) {
@@ -39,6 +39,9 @@ int main(int argc, char** argv) {
     Random& random = cases.random();
     const std::vector<Backend> backends = supported_backends();
 
+    std::vector<BatchVerifier> streams;
+    for (const Policy policy : kAllPolicies) streams.emplace_back(BatchOptions{policy});
+
     std::size_t done = 0, valid = 0, batches = 0;
     for (; done < count; ++batches) {
         const std::vector<Signed> inputs = draw_batch(cases);
@@ -47,7 +50,21 @@ int main(int argc, char** argv) {
         const auto expected =
             single_verdicts(inputs, policy, random.below(4) == 0 ? Method::dsm : Method::qsm);
         use_backend(backends[random.below(backends.size())]);
-        compare_batch(inputs, {policy, static_cast<BatchMethod>(random.below(3))}, expected);
+        BatchVerifier& stream = streams[static_cast<std::size_t>(policy)];
+        switch (random.below(inputs.size() > 200 ? 6 : 7)) {
+            case 0:
+            case 1: compare_batch(inputs, {policy}, expected); break;
+            case 2: compare_batch(inputs, {policy, BatchMethod::classic}, expected); break;
+            case 3: compare_batch(inputs, {policy, BatchMethod::heea}, expected); break;
+            case 4:
+                compare_verdicts(stream.verify(shortened(inputs, 0)), expected, "the stream", inputs, policy);
+                break;
+            case 5:
+                compare_truncated(inputs, stream, policy, 8 + 8 * static_cast<unsigned>(random.below(4)),
+                                  expected);
+                break;
+            default: compare_prepared(inputs, policy, expected);
+        }
         done += inputs.size();
         valid += static_cast<std::size_t>(std::count(expected.begin(), expected.end(), Verdict::valid));
     }

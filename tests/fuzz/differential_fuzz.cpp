@@ -26,6 +26,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         for (const BatchMethod method : {BatchMethod::automatic, BatchMethod::heea, BatchMethod::single}) {
             compare_batch(inputs, {policy, method}, expected);
         }
+        compare_batch(inputs, {policy, BatchMethod::classic}, expected);
+        if (data[8] / 5 % 4 == 0) compare_prepared(inputs, policy, expected);
+        BatchVerifier stream({policy});
+        if (data[8] / 5 % 4 == 1)
+            compare_truncated(inputs, stream, policy, 8U + 8U * (data[9] / 10U % 4), expected);
         require_agreement(inputs[0].verdict({{}, policy, Method::dsm}) == expected[0], "DSM", inputs[0],
                           policy);
         require_agreement(key.verify(inputs[0].signature, inputs[0].message, {{}, policy}) == expected[0],

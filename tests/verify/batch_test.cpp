@@ -1,10 +1,13 @@
 #include <set>
 
+#include "backend/ed25519_kernels.hpp"
 #include "bench/bos_coster.hpp"
 #include "support/backends.hpp"
 #include "support/edge_cases.hpp"
+#include "support/prepared.hpp"
 #include "support/vectors.hpp"
 #include "verify/batch_claims.hpp"
+#include "verify/batch_search.hpp"
 
 namespace edhs::test {
 namespace {
@@ -26,6 +29,7 @@ std::size_t check_batch(const std::vector<Signed>& inputs, Policy policy = Polic
                            << static_cast<int>(method));
         REQUIRE(verify_batch(entries, {policy, method}) == expected);
     }
+    if (inputs.size() <= 20) REQUIRE(verify_all_prepared(inputs, policy) == expected);
     return inputs.size() -
            static_cast<std::size_t>(std::count(expected.begin(), expected.end(), Verdict::valid));
 }
@@ -46,16 +50,33 @@ std::vector<ed25519::Claim> claims_of(const std::vector<Signed>& inputs) {
 
 /// The terms of each sum that a batch asks for.
 std::vector<std::vector<ed25519::Term>> observed_sums(const std::vector<Signed>& inputs,
-                                                      BatchOptions options = {}) {
+                                                      BatchVerifier::State& state) {
     static std::vector<std::vector<ed25519::Term>> sums;
     sums.clear();
     std::vector<Verdict> verdicts(inputs.size());
-    verify_claims(claims_of(inputs), options, verdicts,
-                  [](std::span<const ed25519::Term> terms, const U256& s) {
-                      sums.emplace_back(terms.begin(), terms.end());
-                      return ed25519::fastest_sum(terms, s);
-                  });
+    state.summation = [](std::span<const ed25519::Term> terms, const U256& s) {
+        sums.emplace_back(terms.begin(), terms.end());
+        return ed25519::fastest_sum(terms, s);
+    };
+    verify_claims(claims_of(inputs), state, verdicts);
     return sums;
+}
+
+auto observed_sums(const std::vector<Signed>& inputs, BatchOptions options = {}) {
+    auto state = BatchVerifier::State::once(options);
+    return observed_sums(inputs, state);
+}
+
+std::vector<Signed> spoilt(std::vector<Signed> inputs, std::size_t first, std::size_t every) {
+    for (std::size_t i = first; i < inputs.size(); i += every) inputs[i].message.push_back(0);
+    return inputs;
+}
+
+std::vector<BatchEntry> entries_of(const std::vector<Signed>& inputs) {
+    std::vector<BatchEntry> entries;
+    entries.reserve(inputs.size());
+    for (const Signed& input : inputs) entries.push_back(input.entry());
+    return entries;
 }
 
 }  // namespace
@@ -73,14 +94,11 @@ TEST_CASE("batches agree with verify on both sides of every threshold") {
         if (size < 100) CHECK(check_batch(inputs, Policy::libsodium) == 1);
     };
     for_each_backend([&] {
-        for (std::size_t size = 0; size <= 18; ++size)
-            check_size(size);  // kEquationFrom, and the lane counts.
-        for (const std::size_t size : {kPippengerFrom / 2, kPippengerFrom}) {
-            check_size(size - 1);
-            check_size(size);
-        }
+        for (std::size_t size = 0; size <= 18; ++size) check_size(size);
+        for (const std::size_t size : {33U, 71U}) check_size(size);
     });
-    for (const std::size_t size : {kSampleFrom - 1, kSampleFrom, kLargestBatch, kLargestBatch + 1})
+    for (const std::size_t size :
+         {CulpritSearch::kSampleFrom - 1, CulpritSearch::kSampleFrom, kLargestBatch + 1})
         check_size(size);
 }
 
@@ -139,7 +157,7 @@ TEST_CASE("batches agree with verify at every density of awkward signatures") {
             for (const Policy policy : kAllPolicies) check_batch(inputs, policy);
         });
     }
-    std::vector<Signed> all_bad = honest_batch(cases, ed25519::kSampleFrom);
+    std::vector<Signed> all_bad = honest_batch(cases, ed25519::CulpritSearch::kSampleFrom);
     for (Signed& input : all_bad) input.message.push_back(0);
     CHECK(check_batch(all_bad) == all_bad.size());
     CHECK(observed_sums(all_bad).empty());
@@ -157,7 +175,9 @@ TEST_CASE("the default equation has fresh, independent 128-bit weights") {
         REQUIRE(sums.size() == 1);
         REQUIRE(sums[0].size() == 2 * inputs.size());
         for (std::size_t i = 0; i < inputs.size(); ++i) {
-            const mpz_class z = to_mpz(sums[0][i].scalar);
+            const ed25519::Term& term = sums[0][i];
+            const mpz_class z =
+                to_mpz(term.negative ? term.scalar : U256{} - term.scalar) % (mpz_class(1) << 128);
             weights.insert(z);
             any_set |= z;
             all_set &= z;
@@ -172,7 +192,7 @@ TEST_CASE("the default equation has fresh, independent 128-bit weights") {
     CHECK_FALSE(observed_sums(inputs, heea).at(0).at(0).scalar == first);
 }
 
-TEST_CASE("a repeated key is one term, and a lone culprit is found by halving") {
+TEST_CASE("a repeated key is one term, and a lone culprit is found by a second sum") {
     EdgeCases cases(16);
     const EdgeCases::Point issuers[] = {cases.point(), cases.point()};
     std::vector<Signed> inputs;
@@ -180,14 +200,114 @@ TEST_CASE("a repeated key is one term, and a lone culprit is found by halving") 
     CHECK(observed_sums(inputs).at(0).size() == 64 + 2);
     CHECK(observed_sums(inputs, {.method = BatchMethod::heea}).size() == 2);
     inputs[20].message.push_back(0);
-    CHECK(observed_sums(inputs).size() == 1 + 6);
+    CHECK(observed_sums(inputs).size() == 2);
 
     for (const BatchMethod method : {BatchMethod::classic, BatchMethod::heea}) {
         std::vector<Verdict> verdicts(64), expected(64, Verdict::valid);
         expected[20] = Verdict::mismatch;
-        verify_claims(claims_of(inputs), {.method = method}, verdicts, bench::bos_coster_sum);
+        auto state = BatchVerifier::State::once({.method = method});
+        state.summation = bench::bos_coster_sum;
+        verify_claims(claims_of(inputs), state, verdicts);
         CHECK(verdicts == expected);
     }
+}
+
+TEST_CASE("two culprits never pass for one, whatever their errors and places") {
+    // Under equal weights these would sum to the error of a lone culprit between them, or beside them.
+    EdgeCases cases(19);
+    const std::vector<Signed> honest = honest_batch(cases, 64);
+    for (const auto& [first, second] : {std::pair{0U, 2U}, {0U, 63U}, {30U, 31U}, {61U, 63U}}) {
+        for (const U256& error : {U256{{1}}, U256{} - U256{{2}}}) {
+            std::vector<Signed> inputs = honest;
+            inputs[first].add_to_s({{1}});
+            inputs[second].add_to_s(error);
+            CHECK(check_batch(inputs) == 2);
+        }
+    }
+}
+
+TEST_CASE("no mix of good and bad costs more than two sums and one exact pass") {
+    EdgeCases cases(20);
+    const std::vector<Signed> honest = honest_batch(cases, 600);
+    const ed25519::BatchPlanner planner(active_kernels<ed25519::Kernels>().costs, honest.size());
+    for (const auto& [first, every] :
+         {std::pair{599U, 1U}, {8U, 1U}, {8U, 7U}, {8U, 20U}, {8U, 33U}, {50U, 100U}, {300U, 1U}}) {
+        INFO("from " << first << ", every " << every);
+        const std::vector<Signed> inputs = spoilt(honest, first, every);
+        CHECK(check_batch(inputs) == (honest.size() - first + every - 1) / every);
+
+        // Where culprits are dense from the sample on, sums save nothing, and only the first credit pays for
+        // them.
+        if (first != 8 || every > 7) continue;
+        double cost = 0;
+        for (const auto& terms : observed_sums(inputs)) cost += planner.sum_cost(terms.size() / 2);
+        CHECK(cost <= 2 * planner.sum_cost(inputs.size()));
+    }
+}
+
+TEST_CASE("a stream stops summing while many are bad, and starts again") {
+    EdgeCases cases(21);
+    const std::vector<Signed> honest = honest_batch(cases, 128), mixed = spoilt(honest, 1, 4);
+    BatchVerifier::State state{{}, {0, true}};
+    CHECK_FALSE(observed_sums(mixed, state).empty());
+    CHECK(observed_sums(mixed, state).empty());
+    int batches = 1;
+    while (observed_sums(honest, state).empty() && batches < 50) ++batches;
+    CHECK((batches > 1 && batches < 50));
+}
+
+TEST_CASE("a stream prepares the keys that recur, within its memory limit") {
+    EdgeCases cases(22);
+    std::vector<EdgeCases::Point> issuers{cases.point(), cases.point(3), cases.point(), cases.point(0, true),
+                                          cases.point()};
+    Signed off_curve = cases.honest();
+    while (off_curve.verdict() != Verdict::key_not_on_curve) ++off_curve.key[0];
+    std::vector<Signed> inputs;
+    while (inputs.size() < 60) {
+        inputs.push_back(
+            EdgeCases::sign(issuers[inputs.size() % 5], cases.point(cases.random().below(2) * 5), {}));
+        if (inputs.size() % 7 == 0) cases.damage(inputs.back());
+        if (inputs.size() % 20 == 0) inputs.back() = off_curve;
+    }
+    const std::size_t one_key =
+        PreparedKey::Tables::bytes(Scheme::ed25519, PreparedKey::Tables::kUsualWindow);
+    for (const Policy policy : kAllPolicies) {
+        std::vector<Verdict> expected;
+        expected.reserve(inputs.size());
+        for (const Signed& input : inputs) expected.push_back(input.verdict({.policy = policy}));
+        for (const std::size_t limit : {std::size_t{0}, 2 * one_key + 1, 100 * one_key}) {
+            BatchVerifier::State state{{policy}, {limit, true}};
+            for (int round = 0; round < 12; ++round)
+                REQUIRE(verify_entries(entries_of(inputs), state) == expected);
+            CHECK(state.keys.memory_in_use() <= limit);
+            if (policy == Policy::libsodium)
+                CHECK(state.keys.memory_in_use() >= std::min<std::size_t>(limit / one_key, 5) * one_key);
+        }
+    }
+}
+
+TEST_CASE("a key in constant use gets a wider table, and an idle one gives up its room") {
+    EdgeCases cases(23);
+    const PublicKey busy(Scheme::ed25519, cases.point().encoding),
+        other(Scheme::ed25519, cases.point().encoding);
+    const auto window = [](KeyCache& cache, const PublicKey& key, std::size_t uses) {
+        cache.begin(uses);
+        const PreparedKey::Tables* tables = cache.tables_for(key, uses, 300);
+        return tables == nullptr ? 0 : tables->window;
+    };
+    KeyCache large(BatchVerifier::kDefaultMemoryLimit, true), small(200 << 10, true);
+    CHECK(window(large, busy, 1) == 0);
+    CHECK(window(large, busy, 100) == 6);
+    CHECK(window(large, busy, 5000) == 9);
+    CHECK(window(small, busy, 5000) == 6);
+    CHECK(window(small, other, 100000) == 0);
+    CHECK(window(small, other, 100) == 6);
+    CHECK(window(small, busy, 100) == 0);
+
+    std::vector<Signed> inputs;
+    const EdgeCases::Point issuer = cases.point(1);
+    while (inputs.size() < 2000) inputs.push_back(cases.honest(issuer));
+    CHECK(check_batch(inputs, Policy::openssl) > 1500);
 }
 
 TEST_CASE("messages hashed in lanes may have any length") {
@@ -224,7 +344,7 @@ TEST_CASE("entries and verifiers keep their own domains and policies") {
 }
 
 TEST_CASE("the public vectors get their verdicts in batches") {
-    for (const char* file : {"policies.jsonl", "cancelling.jsonl"}) {
+    for (const char* file : {"policies.jsonl", "cancelling.jsonl", "cardano.jsonl"}) {
         std::vector<Signed> inputs;
         for (const Vector& vector : load_vectors(file)) {
             Signed& input = inputs.emplace_back(Signed{{}, {}, vector.hex("message_hex")});
@@ -232,7 +352,12 @@ TEST_CASE("the public vectors get their verdicts in batches") {
                      decode_hex(vector.text("signature"), input.signature)));
         }
         for_each_backend([&] {
-            for (const Policy policy : kAllPolicies) check_batch(inputs, policy);
+            for (const Policy policy : kAllPolicies) {
+                if (inputs.size() > 1000 && policy != Policy::standard && policy != Policy::libsodium)
+                    continue;
+                check_batch(inputs, policy);
+                CHECK(verify_all_prepared(inputs, policy) == verify_batch(entries_of(inputs), {policy}));
+            }
         });
     }
 }

@@ -12,6 +12,7 @@ using NarrowField = Adx64;
 using WideField = Adx64;
 using PairField = Adx64;
 using PointGroup = SerialGroup<Adx64>;
+inline constexpr double kStepCost = 1;
 using Group448 = SerialGroup448<Portable448>;
 using P256Field = p256::OneLane;
 

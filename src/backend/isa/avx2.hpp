@@ -15,6 +15,7 @@ using NarrowField = Adx64;
 using WideField = Avx2x4;
 using PairField = Adx64;
 using PointGroup = ParallelGroup<Avx2Paired>;
+inline constexpr double kStepCost = 1.3;
 using Group448 = ParallelGroup448<Avx2x448>;
 using P256Field = p256::ManyLanes<p256::Radix29x4>;
 

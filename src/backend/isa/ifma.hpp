@@ -15,6 +15,7 @@ using NarrowField = Adx64;
 using WideField = Ifmax8;
 using PairField = Ifmax4;
 using PointGroup = ParallelGroup<Ifmax4>;
+inline constexpr double kStepCost = 2.2;
 using Group448 = ParallelGroup448<Avx2x448>;
 using P256Field = p256::ManyLanes<p256::Radix52x8>;
 

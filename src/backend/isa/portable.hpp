@@ -3,8 +3,8 @@
 
 #include "curve/ed448_groups.hpp"
 #include "curve/serial_group.hpp"
-#include "field/portable.hpp"
 #include "field/p256.hpp"
+#include "field/portable.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
@@ -12,6 +12,7 @@ using NarrowField = Portable51;
 using WideField = Portable51;
 using PairField = Portable51;
 using PointGroup = SerialGroup<Portable51>;
+inline constexpr double kStepCost = 1;
 using Group448 = SerialGroup448<Portable448>;
 using P256Field = p256::OneLane;
 
