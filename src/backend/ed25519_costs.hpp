@@ -20,8 +20,8 @@ struct Costs {
     /// One `ShortSum` in a lane: 124 doublings, 64 additions, two tables of multiples, and the comb for B.
     static constexpr double kShortSum = 235;
 
-    /// A halving runs on no vector, so it weighs more the more lanes there are.
-    [[nodiscard]] EDHS_INLINE constexpr double halving() const { return 3 + 2.5 * lanes; }
+    /// One halving of many, with the other work on its scalars.
+    static constexpr double kScalars = 8;
 
     /// The lanes in which the next of `count` short sums are best evaluated; 1 for straus.hpp.
     [[nodiscard]] EDHS_INLINE constexpr unsigned lanes_for(std::size_t count) const {
@@ -33,7 +33,7 @@ struct Costs {
     /// Verifying `count` decoded signatures, each by its own equation.
     [[nodiscard]] EDHS_INLINE constexpr double exact(std::size_t count) const {
         const std::size_t rest = lanes == 1 ? count : count % lanes;
-        return static_cast<double>(count) * halving() + static_cast<double>(count - rest) * kShortSum +
+        return static_cast<double>(count) * kScalars + static_cast<double>(count - rest) * kShortSum +
                (lanes_for(rest) == 1 ? alone(rest) : in_lanes(lanes_for(rest)));
     }
 

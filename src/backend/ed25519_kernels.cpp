@@ -9,6 +9,7 @@
 #include "curve/lane_straus.hpp"
 #include "curve/pippenger.hpp"
 #include "curve/straus.hpp"
+#include "scalar/lane_lagrange.hpp"
 
 namespace edhs::ed25519 {
 namespace {
@@ -47,6 +48,16 @@ Extended straus_sum(std::span<const Term> terms, std::span<const TableTerm> tabl
     const std::size_t count = terms.size() + table_terms.size();
     const std::unique_ptr<Algorithm::Scratch[]> many(count > 4 ? new Algorithm::Scratch[count] : nullptr);
     return stored(Algorithm::sum(terms, table_terms, many ? many.get() : few));
+}
+
+template <class Words>
+constexpr decltype(Kernels::propose_halves) proposer() {
+    if constexpr (WideField::kLanes < 4 || std::is_scalar_v<Words>) {
+        return nullptr;
+    } else {
+        using Reals = double __attribute__((vector_size(8 * WideField::kLanes)));
+        return LaneLagrange<Words, Reals>::propose;
+    }
 }
 
 constexpr Costs kCosts{WideField::kLanes, PairField::kLanes, kStepCost};
@@ -93,6 +104,7 @@ void add_all_combs(std::span<const CombSum> sums, Extended* totals) {
 constinit const Kernels Kernels::EDHS_ISA = {
     .backend = Backend::EDHS_ISA,
     .costs = kCosts,
+    .propose_halves = proposer<WideField::Lanes>(),
     .decode = decode_all,
     .encode = encode_all<WideField, NarrowField>,
     .fill_comb = edhs::fill_comb<WideField, NarrowField, PointGroup>,

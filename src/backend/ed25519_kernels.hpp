@@ -6,6 +6,7 @@
 
 #include "backend/dispatch.hpp"
 #include "backend/ed25519_costs.hpp"
+#include "scalar/half_pair.hpp"
 
 namespace edhs::ed25519 {
 
@@ -13,6 +14,9 @@ namespace edhs::ed25519 {
 struct Kernels {
     Backend backend;
     Costs costs;
+
+    /// See scalar/lane_lagrange.hpp. Null where there are too few lanes for it to pay.
+    void (*propose_halves)(std::span<const U256> scalars, const U256& modulus, Proposal* proposals);
 
     /// See curve/decode.hpp and curve/affine.hpp.
     void (*decode)(std::span<const U256> encodings, Affine* points, bool* on_curve);

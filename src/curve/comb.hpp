@@ -58,26 +58,29 @@ private:
 
     /// Writes the entries that make up a sum, `stride` apart, and returns their number.
     static unsigned pick_entries(const ed25519::CombSum& sum, AffinePick* picks, unsigned stride) {
-        std::size_t at = 0;
-        for (const auto& [comb, scalar, negative] : sum.terms) {
-            if (scalar.is_zero()) continue;
-            const unsigned window = comb.window;
-            EDHS_ASSERT(window >= comb.kNarrowest && scalar < ed25519::kOrder);
-            const BoothDigits<4> digits(scalar);
-            const ed25519::Affine* row = comb.table;
-            const auto pick = [&, minus = negative](int digit) {
-                picks[at] = AffinePick::multiple(row, digit, minus);
-                at += digit == 0 ? 0 : stride;
+        unsigned count = 0;
+        for (const ed25519::CombTerm& term : sum.terms) {
+            if (term.scalar.is_zero()) continue;
+            const unsigned window = term.comb.window;
+            const bool negative = term.negative;
+            EDHS_ASSERT(window >= term.comb.kNarrowest && term.scalar < ed25519::kOrder);
+            // A search's scalars have only their top word.
+            const unsigned skipped = term.scalar.words<3>().is_zero() ? 192 / window : 0;
+            const ed25519::Affine* row = term.comb.table + (skipped << (window - 1));
+            const BoothDigits<4> digits(term.scalar);
+            const auto pick = [&](int digit) {
+                picks[count * stride] = {row + (digit_size(digit) - (digit == 0 ? 0 : 1)),
+                                         (digit < 0) != negative};
+                count += digit == 0 ? 0 : 1;
             };
-            unsigned position = 0;
-            for (; position + window < comb.kBits; position += window, row += 1U << (window - 1)) {
+            unsigned position = skipped * window;
+            for (; position + window < term.comb.kBits; position += window, row += 1U << (window - 1)) {
                 pick(digits.at(position, window));
             }
             pick(digits.at(position, window + 2));  // Wide enough to leave it unsigned.
         }
-        if (sum.less == nullptr) return static_cast<unsigned>(at / stride);
-        picks[at] = {sum.less, true};
-        return static_cast<unsigned>(at / stride + 1);
+        if (sum.less != nullptr) picks[count++ * stride] = {sum.less, true};
+        return count;
     }
 };
 

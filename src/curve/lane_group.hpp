@@ -18,7 +18,12 @@ public:
 
     /// ±digit·P, where `multiples` is P, 2P, 3P and so on.
     EDHS_INLINE static Pick multiple(const Entry* multiples, int digit, bool negative) {
-        return {digit == 0 ? identity_entry() : multiples + (digit_size(digit) - 1), (digit < 0) != negative};
+        // By masks: one digit in sixteen is zero, and a branch on that could not be predicted.
+        const Word zero = 0 - Word{digit == 0};
+        Pick pick(multiples, (digit < 0) != negative);
+        pick.bits_ += (Word{digit_size(digit)} - 1) * sizeof(Entry);
+        pick.bits_ ^= (pick.bits_ ^ identity().bits_) & zero;
+        return pick;
     }
 
     [[nodiscard]] EDHS_INLINE const Entry* entry() const {
@@ -83,8 +88,9 @@ struct LaneGroup : SerialGroup<R> {
     /// ones meanwhile. `after(n)` is called once the steps before n are in.
     EDHS_INLINE static void add_steps(Point& p, const Pick<ed25519::Affine>* picks, std::size_t begin,
                                       std::size_t end, const auto& after) {
-        constexpr std::size_t kAhead = 48;  // About as long as main memory takes.
-        const auto ask = [&](std::size_t first, std::size_t count) {
+        constexpr std::size_t kAhead = 32;  // About as long as main memory takes.
+        // GCC takes a function that only prefetches for one without effect, and drops the call.
+        const auto ask = [&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
             for (std::size_t i = first; i < first + count && i < end * kLanes; ++i) picks[i].prefetch();
         };
         ask(begin * kLanes, kAhead);
@@ -108,13 +114,39 @@ struct LaneGroup : SerialGroup<R> {
         store_points<R>(Base::cached(p).v, out, count, stride);
     }
 
-    EDHS_INLINE static void copy_lane(const Point& source, unsigned lane, Point& target) {
-        constexpr std::size_t kStride = kLanes * sizeof(Word);
-        const auto* in = reinterpret_cast<const char*>(&source) + lane * sizeof(Word);
-        auto* out = reinterpret_cast<char*>(&target) + lane * sizeof(Word);
+    /// The limbs of one lane's point, just as they are.
+    struct Snapshot {
+        static constexpr unsigned kWords = sizeof(Point) / sizeof(Lanes);
+        Word w[(kWords + 3) / 4 * 4];
+
+        EDHS_INLINE void take(const Point& p, unsigned lane) {
+            const auto* in = reinterpret_cast<const char*>(&p) + lane * sizeof(Word);
+            _Pragma("GCC unroll 64") for (unsigned i = 0; i < sizeof w / sizeof(Word); ++i) {
+                Word limb = 0;
+                if (i < kWords) std::memcpy(&limb, in + i * sizeof(Lanes), sizeof limb);
+                asm("" : "+r"(limb));  // Keeps the copy off the vector units, which are busy.
+                w[i] = limb;
+            }
+        }
+    };
+
+    /// Lane l takes snapshots[l].
+    EDHS_NOINLINE static Point restore(const Snapshot* snapshots) {
+        const Word* rows[kLanes];
+        for (unsigned lane = 0; lane < kLanes; ++lane) rows[lane] = snapshots[lane].w;
+        Point p;
         EDHS_UNROLL
-        for (std::size_t at = 0; at < sizeof(Point); at += kStride)
-            std::memcpy(out + at, in + at, sizeof(Word));
+        for (unsigned at = 0; at < Snapshot::kWords; at += 4) {
+            Lanes columns[4];
+            load_columns(rows, at, columns);
+            EDHS_UNROLL
+            for (unsigned j = 0; j < 4; ++j) {
+                if (at + j < Snapshot::kWords)
+                    std::memcpy(reinterpret_cast<char*>(&p) + (at + j) * sizeof(Lanes), &columns[j],
+                                sizeof(Lanes));
+            }
+        }
+        return p;
     }
 
 private:

@@ -73,7 +73,7 @@ private:
         : terms_(terms),
           digits_(terms.size()),
           picks_(terms.size() * kLanes),
-          noted_(std::size_t{1} << (widest - 1)) {}
+          noted_(kLanes << (widest - 1)) {}
 
     typename Lane::Point sum_band(unsigned start, unsigned width) {
         const unsigned sizes = 1U << (width - 1);
@@ -90,7 +90,8 @@ private:
         typename Lane::Point running = Lane::identity();
         const auto note = [&](std::size_t done) {
             for (unsigned lane = 0; lane < kLanes; ++lane) {
-                while (ends_[lane][due[lane]] == done) Lane::copy_lane(running, lane, noted_[--due[lane]]);
+                while (ends_[lane][due[lane]] == done)
+                    noted_[--due[lane] * kLanes + lane].take(running, lane);
             }
         };
         note(0);
@@ -100,8 +101,9 @@ private:
             Lane::add_steps(running, &picks_[0], 1, steps, note);
         }
 
-        running = noted_[0];
-        for (unsigned k = 1; k < sizes; ++k) Lane::add(running, Lane::cached(noted_[k]));
+        running = Lane::restore(&noted_[0]);
+        for (unsigned k = 1; k < sizes; ++k)
+            Lane::add(running, Lane::cached(Lane::restore(&noted_[k * kLanes])));
         return running;
     }
 
@@ -150,7 +152,7 @@ private:
     Terms terms_;
     Room<Digits> digits_;
     Room<AffinePick> picks_;
-    Room<typename Lane::Point> noted_;  // S_1, S_2 and so on.
+    Room<typename Lane::Snapshot> noted_;  // Each lane's S_1, then its S_2, and so on.
     std::uint32_t ends_[kLanes][(1U << (kWidest - 1)) + 1];
 };
 

@@ -106,6 +106,10 @@ EDHS_INLINE void word_rounds(Euclid<N, T>& rows, unsigned bits) {
         const auto [a, b, u0, v0, u1, v1] = word_steps(r0.w[N - 1], r1.w[N - 1], least);
         if (v0 + u1 == 0) break;
 
+        // The bits cut off move a' up by less than u0, and b' by less than v1. So these bound the new top
+        // words, and neither remainder overflows when it is shifted by `zeros`. Nor does a cofactor: both
+        // words are at least 2^32, so zeros < 32, and with cofactors below 2^32 that stays under the 2^63 of
+        // `combine`.
         const auto zeros = static_cast<unsigned>(__builtin_clzll((a + u0 - 1) | (b + v1 - 1)));
         const UInt<N> r = combine<true>(r0, u0 << zeros, r1, v0 << zeros);
         r1 = combine<true>(r1, v1 << zeros, r0, u1 << zeros);

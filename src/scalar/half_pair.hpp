@@ -15,4 +15,10 @@ struct HalfPair {
     friend bool operator==(const HalfPair&, const HalfPair&) = default;
 };
 
+/// The sizes of t in a reduced basis of the pairs (r, t) with t·h ≡ r, as far as one who may be wrong can
+/// tell.
+struct Proposal {
+    UInt<3> shorter, longer;
+};
+
 }  // namespace edhs

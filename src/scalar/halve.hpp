@@ -13,6 +13,10 @@ HalfPair<4> halve_vartime(const U256& h);
 /// h can make them as long as ℓ.
 HalfPair<4> halve_odd_vartime(const U256& h);
 
+/// A pair as good as either of those gives, from a proposal for the modulus ℓ, or for 8ℓ if `odd`. It is
+/// right whatever was proposed.
+HalfPair<4> halve_by_proposal(const U256& h, const Proposal& proposal, bool odd);
+
 }  // namespace edhs::ed25519
 
 namespace edhs::ed448 {

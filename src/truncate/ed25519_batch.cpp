@@ -129,9 +129,7 @@ private:
                 continue;
             }
             const std::span<const Word> keys(buffer_->keys, searches.size() * 2 * width);
-            for (std::size_t i = 0; i < keys.size(); ++i) {
-                filter.look_ahead(keys, i);
-                if (!filter.may_hold(keys[i])) continue;
+            for (std::size_t i = filter.find(keys); i < keys.size(); i = filter.find(keys, i + 1)) {
                 const auto [row, k] = grid_place(width, i);
                 const auto skipped = static_cast<Units>(2 * first_offset);
                 note_hit(searches[static_cast<std::size_t>(row)],

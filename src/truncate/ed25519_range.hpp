@@ -63,7 +63,7 @@ inline std::span<const AffinePoint> built_in_offsets(std::size_t width) {
     return {reinterpret_cast<const AffinePoint*>(edhs_table_search_offsets) + (width - kMinRowWidth), width};
 }
 
-inline void prefetch_index(Word key) {
+EDHS_INLINE void prefetch_index(Word key) {
     __builtin_prefetch(&edhs_table_search_index[tables::search_home(key)]);
 }
 

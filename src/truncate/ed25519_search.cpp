@@ -66,9 +66,11 @@ public:
                     seeds, stride.x, static_cast<std::size_t>(count), *buffer)) {
                 return in_built_in_table(0, unit, effort);  // It knows what to make of the point at infinity.
             }
-            for (Units i = 0; i < count; ++i) {
-                if (!filter.may_hold(buffer->keys[i])) continue;
-                if (const std::optional<U256> s = look_up_index(first + i * unit, buffer->keys[i])) return s;
+            const std::span<const Word> keys(buffer->keys, static_cast<std::size_t>(count));
+            for (std::size_t i = filter.find(keys); i < keys.size(); i = filter.find(keys, i + 1)) {
+                if (const std::optional<U256> s =
+                        look_up_index(first + static_cast<Units>(i) * unit, keys[i]))
+                    return s;
             }
         }
         return std::nullopt;

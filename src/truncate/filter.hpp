@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::size_t block(Word key) const { return (key >> shift_) * kBlockWords; }
 
     /// Starts to bring a later key's block into the first-level cache, for a loop that is at `keys[i]`.
-    void look_ahead(std::span<const Word> keys, std::size_t i) const {
+    EDHS_INLINE void look_ahead(std::span<const Word> keys, std::size_t i) const {
         if (i + 16 < keys.size()) __builtin_prefetch(&words_[block(keys[i + 16])]);
     }
 
@@ -37,7 +37,6 @@ public:
         return from + active_kernels<FilterKernels>().find(words_.data(), shift_, keys.data() + from,
                                                            keys.size() - from);
     }
-    [[nodiscard]] bool may_hold(Word key) const { return find({&key, 1}) == 0; }
 
 private:
     std::span<const Word> words_;

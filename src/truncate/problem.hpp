@@ -16,7 +16,11 @@ public:
     [[nodiscard]] bool agree_with(const U256& scalar) const { return lowest(scalar, count_) == value_; }
 
 private:
-    static U256 lowest(const U256& x, unsigned count) { return x - (x >> count << count); }
+    /// At most the top word has unknown bits.
+    static U256 lowest(const U256& x, unsigned count) {
+        EDHS_ASSERT(count >= 192 && count <= 256);
+        return {{x.w[0], x.w[1], x.w[2], count == 256 ? x.w[3] : x.w[3] & ((Word{1} << (count - 192)) - 1)}};
+    }
 
     U256 value_;
     unsigned count_;

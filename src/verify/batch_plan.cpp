@@ -16,7 +16,7 @@ void BadRate::note(std::size_t bad, std::size_t seen) {
 double BatchPlanner::sum_cost(std::size_t size) const {
     const auto claims = static_cast<double>(size), keys = static_cast<double>(std::min(size, keys_));
     return fastest_sum_cost(costs_, {claims + keys, 127 * claims + 251 * keys, 252}) +
-           costs_.halving() * claims / 6;
+           Costs::kScalars * claims / 2;
 }
 
 // A run holds about λ = size·rate culprits, so none with probability e^−λ and one with λ·e^−λ. With none it

@@ -4,6 +4,8 @@
 
 #include "backend/ed25519_kernels.hpp"
 #include "curve/ed25519_ops.hpp"
+#include "scalar/ed25519_scalar.hpp"
+#include "scalar/halve.hpp"
 #include "verify/policy.hpp"
 #include "verify/single.hpp"
 
@@ -16,18 +18,34 @@ constexpr std::size_t kStretch = 32;
 /// A longer run that fails is cut into shorter ones, since it may well hold several culprits.
 constexpr std::size_t kLongestNumbered = 256;
 
+/// For at most kStretch claims, what `halving_for(policy)` gives, or pairs that are as good.
+void halve_all(std::span<const DecodedClaim> claims, Policy policy, HalfPair<4>* pairs) {
+    U256 challenges[kStretch];
+    for (std::size_t i = 0; i < claims.size(); ++i) challenges[i] = claims[i].claim->h;
+    const auto propose = active_kernels<Kernels>().propose_halves;
+    if (propose == nullptr || claims.size() < 4) {
+        std::transform(challenges, challenges + claims.size(), pairs, halving_for(policy));
+        return;
+    }
+    const bool odd = !is_cofactored(policy);
+    Proposal proposals[kStretch];
+    propose({challenges, claims.size()}, odd ? kOrder << 3 : kOrder, proposals);
+    for (std::size_t i = 0; i < claims.size(); ++i)
+        pairs[i] = halve_by_proposal(challenges[i], proposals[i], odd);
+}
+
 }  // namespace
 
 std::size_t verify_exactly(std::span<const DecodedClaim> claims, Policy policy) {
-    const Halving halve = halving_for(policy);
     std::size_t invalid = 0;
     for (std::size_t first = 0; first < claims.size(); first += kStretch) {
         const auto group = claims.subspan(first, std::min(kStretch, claims.size() - first));
+        HalfPair<4> pairs[kStretch];
+        halve_all(group, policy, pairs);
         ShortSum sums[kStretch];
         Extended differences[kStretch];
         for (std::size_t i = 0; i < group.size(); ++i) {
-            sums[i] =
-                halved_equation(group[i].claim->s, halve(group[i].claim->h), *group[i].key, *group[i].r);
+            sums[i] = halved_equation(group[i].claim->s, pairs[i], *group[i].key, *group[i].r);
             differences[i] = {};
         }
         active_kernels<Kernels>().short_sums({sums, group.size()}, differences);

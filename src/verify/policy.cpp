@@ -70,12 +70,20 @@ bool encodes_small_order(const U256& encoding) {
     return y.is_zero() || x_is_zero(y) || y == kOrderEightY || y == kP25519 - kOrderEightY;
 }
 
+/// Nearly every encoding is: its second word is none that a y from p up, or of small order, has there.
+bool is_ordinary(const U256& encoding) {
+    const Word word = encoding.w[1];
+    return word != 0 && word != ~Word{0} && word != kOrderEightY.w[1] &&
+           word != (kP25519 - kOrderEightY).w[1];
+}
+
 }  // namespace
 
 bool is_cofactored(Policy policy) { return rules_of(policy).equation == cofactored; }
 
 Verdict check_encodings(Policy policy, const U256& key, const U256& r) {
     const Rules rules = rules_of(policy);
+    if (is_ordinary(key) && is_ordinary(r)) return Verdict::valid;
     if (rules.non_canonical_key == reject && !is_canonical(key)) return Verdict::key_not_canonical;
     if (rules.small_order_key == reject && encodes_small_order(key)) return Verdict::key_small_order;
     if (rules.non_canonical_r == reject && !is_canonical(r)) return Verdict::r_not_canonical;

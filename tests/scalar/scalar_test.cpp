@@ -1,9 +1,10 @@
+#include "backend/ed25519_kernels.hpp"
 #include "scalar/ed25519_scalar.hpp"
 #include "scalar/ed448_scalar.hpp"
 #include "scalar/halve.hpp"
 #include "scalar/hard_cases.hpp"
 #include "scalar/invert.hpp"
-#include "support/catch.hpp"
+#include "support/backends.hpp"
 
 namespace edhs::test {
 namespace {
@@ -64,6 +65,46 @@ TEST_CASE("halving modulo the curve's order gives an odd tau below the group's")
             REQUIRE((is_halving(pair, h, 8 * order, 253) && pair.tau.w[0] % 2 == 1 &&
                      pair.tau < ed25519::kOrder));
         }
+    }
+}
+
+TEST_CASE("halving in lanes is right for any scalar and any proposal, and short for nearly all") {
+    const mpz_class order = ell();
+    Random random(4);
+    std::vector<U256> scalars = hard_cases<4>(order, 0);
+    const std::size_t hard = scalars.size();
+    while (scalars.size() < hard + 2001) scalars.push_back(ed25519::scalar_reduce(random.uniform<8>()));
+    for (const bool odd : {false, true}) {
+        const mpz_class modulus = odd ? mpz_class(8 * order) : order;
+        const auto check = [&](const U256& h, const Proposal& proposal) {
+            const HalfPair<4> pair = ed25519::halve_by_proposal(h, proposal, odd);
+            if (!is_halving(pair, h, modulus, 253) || pair.tau >= ed25519::kOrder ||
+                (odd && pair.tau.w[0] % 2 == 0))
+                FAIL(to_mpz(h));
+            return pair;
+        };
+        for (const U256& h : scalars) {
+            // The best for the other modulus is short, and so the likeliest to pass wrongly.
+            const UInt<3> other =
+                (odd ? ed25519::halve_vartime(h) : ed25519::halve_odd_vartime(h)).tau.words<3>();
+            for (const UInt<3>& t : {UInt<3>{}, UInt<3>{{1}}, other, random.extreme<3>()}) check(h, {t, t});
+        }
+        for_each_backend([&] {
+            const auto propose = active_kernels<ed25519::Kernels>().propose_halves;
+            if (propose == nullptr) return;
+            std::vector<Proposal> proposals(scalars.size());
+            propose(scalars, from_mpz<4>(modulus), proposals.data());
+            std::size_t taken = 0, bits = 0;
+            for (std::size_t i = 0; i < scalars.size(); ++i) {
+                const HalfPair<4> pair = check(scalars[i], proposals[i]);
+                if (i < hard) continue;
+                const UInt<3> tau = pair.tau.words<3>();
+                taken += tau == proposals[i].shorter || tau == proposals[i].longer ? 1U : 0U;
+                bits += std::max(pair.tau, pair.rho).bit_length();
+            }
+            CHECK(taken > 1990);
+            CHECK(bits < 2001 * (odd ? 129 : 127));
+        });
     }
 }
 

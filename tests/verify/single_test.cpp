@@ -184,7 +184,8 @@ TEST_CASE("QSM is exact on the unbalanced pairs of chosen challenges") {
                     exact[i]);
         }
         std::vector<Verdict> verdicts(claims.size());
-        verify_claims(claims, {Policy::openssl}, verdicts);
+        auto state = BatchVerifier::State::once({Policy::openssl});
+        verify_claims(claims, state, verdicts);
         CHECK(verdicts == exact);
     });
 }
