@@ -59,7 +59,7 @@ private:
         [[nodiscard]] EDHS_INLINE Reals roughly() const {
             Reals sum = limbs[N - 1];
             EDHS_UNROLL
-            for (unsigned i = N - 1; i-- > 0;) sum += limbs[i];
+            for (unsigned i = 2; i <= N; ++i) sum += limbs[N - i];
             return sum;
         }
 
