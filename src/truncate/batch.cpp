@@ -3,7 +3,6 @@
 
 #include "truncate/ed25519_batch.hpp"
 #include "truncate/fold.hpp"
-#include "truncate/wire.hpp"
 #include "verify/batch_claims.hpp"
 #include "verify/batch_hashing.hpp"
 

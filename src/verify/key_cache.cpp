@@ -67,13 +67,13 @@ double KeyCache::add_saving(const PublicKey& key, double saving) {
 }
 
 bool KeyCache::make_room(std::size_t bytes) {
-    if (memory_ + bytes > memory_limit_ && now_ >= full_until_) {
+    if (memory_ + bytes > memory_limit_ && batch_start_ >= full_until_) {
         std::erase_if(entries_, [&](const auto& item) {
             const bool idle = item.second.last_used + kIdleAfter <= batch_start_;
             if (idle) memory_ -= item.second.bytes;
             return idle;
         });
-        full_until_ = now_ + kIdleAfter / 8;
+        full_until_ = batch_start_ + kIdleAfter / 8;
     }
     return memory_ + bytes <= memory_limit_;
 }
