@@ -1,6 +1,7 @@
 // From saved bytes to text, and from anyone's text to a terminal or to JSON.
 #pragma once
 
+#include <charconv>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -85,21 +86,34 @@ class JsonLine {
 public:
     explicit JsonLine(std::string& out) : out_(out) { out_ += '{'; }
 
-    JsonLine& add(std::string_view name, std::string_view text);
+    JsonLine& add(std::string_view name, std::string_view text) {
+        append_json_string(begin(name), text);
+        return *this;
+    }
     template <std::integral Number>
     JsonLine& add(std::string_view name, Number number) {
         if constexpr (std::same_as<Number, bool>) {
             return add_json(name, number ? "true" : "false");
         } else {
-            return add_json(name, std::to_string(number));
+            char digits[24];
+            return add_json(name, {digits, std::to_chars(digits, std::end(digits), number).ptr});
         }
     }
     /// Adds a value that is JSON already.
-    JsonLine& add_json(std::string_view name, std::string_view json);
+    JsonLine& add_json(std::string_view name, std::string_view json) {
+        begin(name) += json;
+        return *this;
+    }
 
-    void end() { out_ += "}\n"; }
+    void end() { (out_ += '}') += '\n'; }
 
 private:
+    std::string& begin(std::string_view name) {
+        if (!empty_) out_ += ',';
+        empty_ = false;
+        return (((out_ += '"') += name) += '"') += ':';
+    }
+
     std::string& out_;
     bool empty_ = true;
 };

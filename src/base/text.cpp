@@ -84,16 +84,4 @@ std::string json_string(std::string_view text) {
 // Answers are not built as nlohmann-json documents, which take 13 times as long (1,234 ns against 95 for
 // three members, where libsodium's verification takes 74 µs) and leave the characters that steer a terminal
 // as they are.
-JsonLine& JsonLine::add(std::string_view name, std::string_view text) {
-    add_json(name, {});
-    append_json_string(out_, text);
-    return *this;
-}
-
-JsonLine& JsonLine::add_json(std::string_view name, std::string_view json) {
-    out_.append(empty_ ? "\"" : ",\"").append(name).append("\":").append(json);
-    empty_ = false;
-    return *this;
-}
-
 }  // namespace edhs

@@ -21,7 +21,10 @@ Error second_header_error() {
 
 Fields::Fields(const RowReader& reader)
     : reader_(reader), shape_(reader.shape()), values_(shape_.places().size()), nested_(values_.size()) {
-    for (const Shape::Place& place : shape_.places()) names_.emplace_back(place.member);
+    for (std::size_t place = 0; place < values_.size(); ++place) {
+        places_by_length_[shape_.places()[place].member.size() % 16].push_back(place);
+        if (!shape_.places()[place].path.empty()) nested_places_.push_back(place);
+    }
 }
 
 void Fields::load(const Row& row) {
@@ -43,8 +46,8 @@ void Fields::load(const Row& row) {
 
 void Fields::find_members() {
     for (const Member& member : parsed_.members) {
-        for (std::size_t place = 0; place < names_.size(); ++place) {
-            if (names_[place] != member.name) continue;
+        for (const std::size_t place : places_by_length_[member.name.size() % 16]) {
+            if (shape_.places()[place].member != member.name) continue;
             if (values_[place] != nullptr) {
                 repeated_ = place;
             } else {
@@ -52,11 +55,7 @@ void Fields::find_members() {
             }
         }
     }
-    for (std::size_t place = 0; place < values_.size(); ++place) {
-        if (values_[place] != nullptr && !shape_.places()[place].path.empty()) {
-            values_[place] = follow(place, values_[place]);
-        }
-    }
+    for (const std::size_t place : nested_places_) values_[place] = follow(place, values_[place]);
 }
 
 /// Goes down a JSON Pointer from the outer object's `member`.

@@ -60,8 +60,9 @@ private:
     const Shape& shape_;
     RowKind kind_ = RowKind::stray;
     ParsedRow parsed_;
-    std::vector<std::string_view> names_;  // For each place, as are the next two.
-    std::vector<const Member*> values_;
+    std::array<std::vector<std::size_t>, 16> places_by_length_;  // Of their member's name, modulo 16.
+    std::vector<std::size_t> nested_places_;
+    std::vector<const Member*> values_;  // For each place, as is the next.
     std::vector<ParsedRow> nested_;
     std::size_t repeated_ = Shape::kNone;
 };

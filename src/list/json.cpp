@@ -51,6 +51,8 @@ private:
         throw Error("bad JSON at byte " + std::to_string(at_ + 1) + ": " + what);
     }
 
+    [[noreturn]] EDHS_NOINLINE static void exceed(const char* limit) { throw Error(ErrorKind::limit, limit); }
+
     [[nodiscard]] char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
     bool take(char expected) {
@@ -65,7 +67,7 @@ private:
         return true;
     }
 
-    void skip_space() {
+    EDHS_INLINE void skip_space() {
         while (peek() <= ' ' && (take(' ') || take('\t') || take('\r') || take('\n'))) {
         }
     }
@@ -73,7 +75,7 @@ private:
     /// Calls `item` for each item up to `closer`.
     template <class Item>
     void items(unsigned depth, char closer, Item item) {
-        if (depth > kMaxJsonDepth) throw Error(ErrorKind::limit, "JSON nested deeper than the limit of 64");
+        if (depth > kMaxJsonDepth) exceed("JSON nested deeper than the limit of 64");
         skip_space();
         if (take(closer)) return;
         do {
@@ -95,10 +97,9 @@ private:
         });
     }
 
-    void keep(std::string_view name, const Member& member, unsigned depth) {
+    EDHS_INLINE void keep(std::string_view name, const Member& member, unsigned depth) {
         if (depth > 1) return;
-        if (out_.members.size() == kMaxMembers)
-            throw Error(ErrorKind::limit, "more fields than the limit of 16384");
+        if (out_.members.size() == kMaxMembers) exceed("more fields than the limit of 16384");
         Member& kept = out_.members.emplace_back();
         kept.name = name;
         kept.text = member.text;
@@ -140,7 +141,7 @@ private:
     }
 
     /// From after the opening quote. Only a string with escapes is copied.
-    std::string_view string() {
+    EDHS_INLINE std::string_view string() {
         const std::size_t start = at_;
         const std::size_t end = skip_plain_ascii(text_, start);
         if (end == text_.size() || text_[end] != '"') return any_string();

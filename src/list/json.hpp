@@ -1,6 +1,9 @@
-// One line of JSON Lines. nlohmann's parser takes nearly as long over a record as the batch equation does, so
-// this one reads just the outer object, and only checks what is nested. The two are fuzzed against each
-// other.
+// One line of JSON Lines. It reads the outer object, only checks what is nested, and is fuzzed against
+// nlohmann's parser.
+//
+// simdjson 3.0 would not do: its DOM refuses a record for an integer past 64 bits in any member, rewrites the
+// numbers that an id or a template takes as written (1.50 becomes 1.5), and gives no id for a broken record.
+// Nor is it faster: 177 ns against 132 for a record of 400 bytes, on a Zen 4.
 #pragma once
 
 #include "list/members.hpp"

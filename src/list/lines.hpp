@@ -31,7 +31,7 @@ public:
 private:
     /// Where a line begins.
     struct Place {
-        std::size_t in_buffer = 0;
+        std::size_t in_text = 0;
         std::uint64_t in_input = 0;
         std::uint64_t number = 1;
     };
@@ -42,7 +42,6 @@ private:
     bool fill(Clock::time_point deadline);
 
     TextStream stream_;
-    std::string buffer_;
     Place last_, next_;
     std::optional<Place> held_;
     std::size_t searched_ = 0;  // Up to here the next line has no ending.

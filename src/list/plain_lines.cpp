@@ -7,14 +7,14 @@ namespace edhs::list {
 
 Got PlainLines::next(Row& row, Clock::time_point deadline) {
     for (;;) {
-        const std::string_view rest = std::string_view(buffer_).substr(start_);
+        const std::string_view rest = stream_.text().substr(start_);
         const auto ending =
             std::ranges::find_if(rest, [](char each) { return each == '\n' || each == '\r'; });
         const auto size = static_cast<std::size_t>(ending - rest.begin());
         const bool is_whole = ending != rest.end();
         if (!is_whole && size <= longest_ && !stream_.has_ended()) {
-            buffer_.erase(0, std::exchange(start_, 0));
-            if (!stream_.read(buffer_, deadline)) return Got::nothing_yet;
+            stream_.drop(std::exchange(start_, 0));
+            if (!stream_.read(deadline)) return Got::nothing_yet;
             continue;
         }
         if (rest.empty() && has_rows_) return Got::end;
@@ -36,7 +36,7 @@ Got PlainLines::next(Row& row, Clock::time_point deadline) {
 }
 
 std::string_view PlainLines::take(std::size_t size) {
-    const std::string_view text = std::string_view(buffer_).substr(start_, size);
+    const std::string_view text = stream_.text().substr(start_, size);
     start_ += size;
     offset_ += stream_.size_in_input(text);
     return text;

@@ -22,8 +22,7 @@ private:
 
     TextStream stream_;
     std::size_t longest_;
-    std::string buffer_;
-    std::size_t start_ = 0;
+    std::size_t start_ = 0;  // In the stream's text.
     std::uint64_t offset_ = 0;
     std::uint64_t number_ = 1;
     bool after_return_ = false;

@@ -11,6 +11,11 @@ namespace edhs {
 namespace list {
 namespace {
 
+/// Digits need no escapes, and so no search for them.
+void add_digits(JsonLine& line, Field field, std::string_view digits) {
+    line.add_json(name(field), std::string(1, '"').append(digits).append(1, '"'));
+}
+
 class ListSigner final : public Worker {
 public:
     ListSigner(const RowReader& reader, const SecretKey& key, const SignListOptions& options,
@@ -19,6 +24,7 @@ public:
 
     void work(std::span<const Row> rows, Turn& turn) override {
         SignedRecords records;
+        records.json_lines.reserve(rows.size() * 512);
         for (const Row& row : rows) {
             const std::size_t start = records.json_lines.size();
             try {
@@ -40,9 +46,9 @@ private:
         JsonLine line(out);
         add_id(line, parser_.id());
         if (message.field == Field::message_hex) {
-            line.add(name(message.field), to_hex(message.bytes));
+            add_digits(line, message.field, to_hex(message.bytes));
         } else if (message.field == Field::message_base64) {
-            line.add(name(message.field), to_base64(message.bytes));
+            add_digits(line, message.field, to_base64(message.bytes));
         } else if (message.field == Field::message || is_utf8(text_of(message.bytes))) {
             line.add(name(message.field), text_of(message.bytes));
         } else {
@@ -50,13 +56,13 @@ private:
         }
         line.add_json(name(Field::public_key), public_key_);
         const Bytes signature = signature_text(message);
-        line.add(name(Field::signature), text_of(signature).substr(0, signature.size() - 1));
+        add_digits(line, Field::signature, text_of(signature).substr(0, signature.size() - 1));
 
         const auto& [variant, context] = options_.domain;
         if (key_.scheme() != Scheme::ed25519) line.add(name(Field::scheme), name(key_.scheme()));
         if (variant != Variant::pure) line.add(name(Field::variant), name(variant));
         if (variant == Variant::pure && !context.empty()) line.add(name(Field::variant), name(Variant::ctx));
-        if (!context.empty()) line.add(name(Field::context_hex), to_hex(context));
+        if (!context.empty()) add_digits(line, Field::context_hex, to_hex(context));
         line.end();
         if (out.size() - start > kMaxLineSize) {
             throw Error(ErrorKind::limit, "the signed record would be longer than the limit of 16 MiB",
@@ -94,7 +100,7 @@ ListSummary sign_list(const ListInput& input, const SecretKey& key, const SignLi
     static_cast<void>(sign(key, {}, options.domain));
     const Root root(options.root);
     RowReader rows(input, options.shape, Needs::message);
-    run_pipeline(rows, {.threads = options.threads, .slow_rows = true, .most_rows = 1024},
+    run_pipeline(rows, {.threads = options.threads, .slow_rows = true, .most_rows = 128},
                  [&] { return std::make_unique<ListSigner>(rows, key, options, root, take); });
     return rows.summary();
 }

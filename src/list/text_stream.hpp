@@ -17,9 +17,13 @@ public:
 
     TextStream(ListInput input, Expect expect);
 
-    /// Appends what has come to `text`, or returns false if nothing has by `deadline`. Throws `Error` if a
+    /// What has been read and not dropped.
+    [[nodiscard]] std::string_view text() const { return {buffer_.data(), size_}; }
+    /// Forgets the start of the text.
+    void drop(std::size_t size);
+    /// Adds what has come to the text, or returns false if nothing has by `deadline`. Throws `Error` if a
     /// file ends before the size that it had.
-    bool read(std::string& text, Clock::time_point deadline);
+    bool read(Clock::time_point deadline);
 
     [[nodiscard]] bool has_ended() const { return ended_; }
     [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
@@ -31,7 +35,8 @@ private:
     ListInput input_;
     Expect expect_;
     TextDecoder decoder_;
-    Bytes piece_ = Bytes(std::size_t{64} << 10);
+    std::string buffer_;  // The text, and room to read into.
+    std::size_t size_ = 0;
     std::uint64_t bytes_read_ = 0;
     bool ended_ = false;
 };
