@@ -74,16 +74,17 @@ find_package(Threads REQUIRED)
 set(EDHS_MODULES libsodium libcrypto>=3.0 gmp libqrencode libpng CACHE INTERNAL "The libraries that edhs links")
 pkg_check_modules(EDHS_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${EDHS_MODULES})
 find_package(nlohmann_json 3 REQUIRED)
+find_path(SQLITE_INCLUDE_DIR sqlite3.h REQUIRED) # The library is loaded at run time; see ticket/sqlite.hpp.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # Used as a header alone.
 
 # What the rest of the project sees besides the public headers.
 add_library(edhs_internal INTERFACE)
-target_include_directories(edhs_internal SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_include_directories(edhs_internal SYSTEM INTERFACE ${SQLITE_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(edhs_internal INTERFACE edhs_headers PkgConfig::EDHS_DEPS Threads::Threads
                                               nlohmann_json::nlohmann_json)
 
 edhs_add_archive(edhs edhs ${core_objects})
-target_link_libraries(edhs PRIVATE $<BUILD_INTERFACE:edhs_internal> PkgConfig::EDHS_DEPS Threads::Threads)
+target_link_libraries(edhs PRIVATE $<BUILD_INTERFACE:edhs_internal> PkgConfig::EDHS_DEPS Threads::Threads ${CMAKE_DL_LIBS})
 set(library_folders
     system
     sign
@@ -98,6 +99,7 @@ set(library_folders
 foreach(folder IN LISTS library_folders)
   edhs_add_folder(edhs ${folder})
 endforeach()
+set_source_files_properties(ticket/sqlite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # edhs_static has its own.
 
 # The C API alone as a shared library, for other languages. It is what those functions need of the archive.
 add_library(edhs_c SHARED)

@@ -56,6 +56,7 @@ enum class Remedy : std::uint8_t {
     name_payload_encoding,
     unpack_many,
     raise_timeout,
+    add_fold,
 };
 
 /// Malformed input, a limit, or a failed system call. An invalid signature is a `Verdict`, never an `Error`.

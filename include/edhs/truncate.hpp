@@ -16,6 +16,13 @@ constexpr unsigned max_truncation(Scheme scheme) noexcept {
     return scheme == Scheme::ed25519 ? 64 : scheme == Scheme::p256 ? 48 : 0;
 }
 
+/// Whether a key of `scheme` can check a signature that lacks `bits` and is bound to `domain`. Among several
+/// keys, one that cannot is passed over.
+constexpr bool can_recover(Scheme scheme, unsigned bits, const Domain& domain) noexcept {
+    const bool plain = domain.variant == Variant::pure && domain.context.empty();
+    return bits <= max_truncation(scheme) && (scheme == Scheme::ed25519 || (scheme == Scheme::p256 && plain));
+}
+
 /// The first 64 − bits/8 bytes of a whole signature, for `bits` a multiple of 8 up to `max_truncation`.
 ///
 /// P-256 is put in its prepared form first (low s, little-endian), even for 0 bits. `fold` carries three of

@@ -16,6 +16,8 @@ std::unique_ptr<Command> make_batch_sign();
 std::unique_ptr<Command> make_batch_verify();
 std::unique_ptr<Command> make_pack();
 std::unique_ptr<Command> make_unpack();
+std::unique_ptr<Command> make_batch_pack();
+std::unique_ptr<Command> make_batch_unpack();
 
 // Truncation.
 std::unique_ptr<Command> make_truncate();
@@ -45,6 +47,8 @@ Commands all_commands() {
     commands.push_back(make_batch_verify());
     commands.push_back(make_pack());
     commands.push_back(make_unpack());
+    commands.push_back(make_batch_pack());
+    commands.push_back(make_batch_unpack());
 
     // Truncation.
     commands.push_back(make_truncate());

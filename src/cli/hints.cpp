@@ -41,6 +41,7 @@ std::string advice_for(const Error& error) {
         case Remedy::read_detached: return "leave out --embedded for a detached signature";
         case Remedy::recover_signature: return "if it was truncated, verify it with 'edhs untruncate'";
         case Remedy::raise_max_bits: return "allow it with " + flag("--max-bits", "N");
+        case Remedy::add_fold: return "if it was made with --fold, pass that here too";
         case Remedy::drop_fold: return "leave out --fold";
         case Remedy::lower_memory: return "pass a lower --max-memory";
         case Remedy::build_table: return "make one with 'edhs tables build'";

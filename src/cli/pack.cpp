@@ -1,36 +1,24 @@
+#include <strings.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
-#include "base/input_file.hpp"
-#include "base/output_file.hpp"
-#include "base/text.hpp"
-#include "cli/console.hpp"
-#include "cli/key_options.hpp"
-#include "cli/options.hpp"
+#include "cli/payload_options.hpp"
 #include "cli/signature_options.hpp"
-#include "edhs/payload.hpp"
-#include "edhs/truncate.hpp"
-#include "list/members.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs::cli {
 namespace {
 
-enum class ImageType : std::uint8_t { png, svg, terminal };
-
-ImageType image_type_of(const std::string& path) {
-    const std::string lower = list::in_lower_case(path);
-    if (path == "-") return ImageType::terminal;
-    if (lower.ends_with(".png")) return ImageType::png;
-    if (lower.ends_with(".svg")) return ImageType::svg;
-    throw Error("--qr " + path + " names no type of image",
+/// Nothing for the terminal.
+std::optional<ImageFormat> image_format_of(const std::string& path) {
+    if (path == "-") return std::nullopt;
+    const std::string ending = path.substr(path.size() - std::min<std::size_t>(path.size(), 4));
+    if (strcasecmp(ending.c_str(), ".png") == 0) return ImageFormat::png;
+    if (strcasecmp(ending.c_str(), ".svg") == 0) return ImageFormat::svg;
+    throw Error(ErrorKind::bad_argument, "--qr " + path + " names no type of image",
                 "end it in .png or .svg, or pass - for the terminal");
-}
-
-Bytes draw_code(const QrCode& code, ImageType type) {
-    if (type == ImageType::png) return code.png();
-    const std::string text = type == ImageType::svg ? code.svg() : code.text(isatty(STDOUT_FILENO) != 0);
-    return {text.begin(), text.end()};
 }
 
 class Pack final : public Command {
@@ -46,41 +34,21 @@ public:
         usage.add(
             {"-p,--public-key", "FILE", "With -s, verify the signature under this key first", &public_file_});
         usage.add({"-P,--public-key-text", "TEXT", "The same, given inline", &public_text_});
-        usage.add({.names = "--bits",
-                   .value = "T",
-                   .help = "Bits to drop, a multiple of 8; 32 by default",
-                   .target = &bits_,
-                   .most = 64});
-        usage.add({"--fit", "", "Drop the fewest bytes that reach the smallest QR version", &fit_});
-        usage.add({.names = "--max-bits",
-                   .value = "N",
-                   .help = "The most bits that readers will search; 48 by default",
-                   .target = &max_bits_,
-                   .most = 64});
-        usage.add({"--fold", "", "Carry three of the dropped bits in R; readers need --fold too", &fold_});
-        usage.add({.names = "--encoding",
-                   .value = "NAME",
-                   .help = "Encoding of the payload; base45 by default",
-                   .target = &encoding_,
-                   .choices = kPayloadEncodingNames});
+        packing_.describe(usage);
         usage.add({"--qr", "IMAGE", "Draw a QR code: a .png or .svg file, or - for the terminal", &image_});
-        usage.add({.names = "--qr-level",
-                   .value = "NAME",
-                   .help = "Error correction of the QR code; L by default",
-                   .target = &level_,
-                   .choices = kQrLevelNames});
         usage.add({"-o,--output", "FILE", "Where to write the payload; stdout by default", &output_});
         domain_.describe(usage);
         policy_.describe(usage);
     }
 
     Exit run() override {
+        style_ = packing_.style();
         check_flags();
         check_outputs();
         InputFile file(file_.value_or("-"));
         const std::optional<NamedKey> key = load_key();
         const Scheme scheme = key ? key->public_key.scheme() : scheme_of_signature();
-        check_truncation(scheme, static_cast<unsigned>(bits_.value_or(0)), fold_);
+        style_.check(scheme);
 
         const Bytes message = file.read_all(kMaxPackedMessage, "packed message");
         const Domain domain = domain_.domain(scheme);
@@ -94,19 +62,12 @@ public:
                 return Exit::invalid;
             }
         }
-        const unsigned bits = choose_bits(scheme, message.size());
-        write(pack(scheme, signature, message, bits, fold_), bits);
+        const unsigned bits = style_.bits_for(scheme, message.size());
+        write(pack(scheme, signature, message, bits, style_.fold), bits);
         return Exit::ok;
     }
 
 private:
-    [[nodiscard]] PayloadEncoding encoding() const {
-        return parse_name<PayloadEncoding>(kPayloadEncodingNames, encoding_.value_or("base45"), "encoding");
-    }
-    [[nodiscard]] QrLevel level() const {
-        return parse_name<QrLevel>(kQrLevelNames, level_.value_or("L"), "level");
-    }
-
     [[nodiscard]] bool verifies() const { return public_file_ || public_text_; }
 
     /// Where the payload goes; nowhere if the drawing takes its place.
@@ -114,21 +75,27 @@ private:
 
     void check_flags() {
         if (key_.given() == signature_.given()) {
-            throw Error("pack needs a secret key (-k) or a finished signature (-s)", "give one of them");
+            throw Error(ErrorKind::bad_argument, "pack needs a secret key (-k) or a finished signature (-s)",
+                        "give one of them");
         }
-        if (public_file_ && public_text_) throw Error("-p and -P were both given", "give one of them");
-        if (bits_ && fit_) throw Error("--bits and --fit were both given", "give one of them");
-        if (bits_ && max_bits_ && bits_ > max_bits_)
-            throw Error("--bits is above --max-bits", "lower the one, or raise the other");
-        if (key_.given() && verifies()) throw Error("-p checks a finished signature (-s)", "leave it out");
+        if (public_file_ && public_text_)
+            throw Error(ErrorKind::bad_argument, "-p and -P were both given", "give one of them");
+        if (packing_.has_scale() && image_.value_or("-") == "-") {
+            throw Error(ErrorKind::bad_argument, "--qr-scale is for an image file",
+                        "add --qr with a .png or .svg file");
+        }
+        if (key_.given() && verifies())
+            throw Error(ErrorKind::bad_argument, "-p checks a finished signature (-s)", "leave it out");
         if (key_.given() &&
             signature_.format().encoding().value_or(SignatureEncoding::raw) != SignatureEncoding::raw) {
-            throw Error("the signature in a payload is raw", "with -k, --sig-format can only be raw");
+            throw Error(ErrorKind::bad_argument, "the signature in a payload is raw",
+                        "with -k, --sig-format can only be raw");
         }
         if (!key_.given()) key_.passphrase().refuse_if_unused("-s needs no secret key", "leave it out");
         const bool about_a_key = !key_.given() && (domain_.given() || key_.reading().format());
         if (!verifies() && (about_a_key || policy_.policy() != Policy::standard)) {
-            throw Error("a variant, context, policy or key format was given, but nothing is verified",
+            throw Error(ErrorKind::bad_argument,
+                        "a variant, context, policy or key format was given, but nothing is verified",
                         "pass -s and -p to check a finished signature under it, or leave it out");
         }
     }
@@ -144,11 +111,12 @@ private:
             refuse_to_overwrite(*path, inputs);
             refuse_to_replace_key(*path, "write to another file");
         }
-        if (output == "-" && encoding() == PayloadEncoding::binary && isatty(STDOUT_FILENO) != 0) {
-            throw Error("a binary payload is not written to a terminal", "pass -o FILE, or redirect stdout");
+        if (output == "-" && style_.encoding == PayloadEncoding::binary && isatty(STDOUT_FILENO) != 0) {
+            throw Error(ErrorKind::bad_argument, "a binary payload is not written to a terminal",
+                        "pass -o FILE, or redirect stdout");
         }
         if (!image_) return;
-        image_type_of(*image_);
+        image_format_of(*image_);
         if (!output) return;
         const auto resolved = [](const std::string& path) {
             std::error_code unresolved;  // Opening it will say why.
@@ -156,7 +124,7 @@ private:
                 path == "-" ? "/dev/stdout" : std::filesystem::absolute(path), unresolved);
         };
         if (*output == *image_ || (!resolved(*output).empty() && resolved(*output) == resolved(*image_))) {
-            throw Error("the payload and the image would go to the same file",
+            throw Error(ErrorKind::bad_argument, "the payload and the image would go to the same file",
                         "name another for one of them");
         }
     }
@@ -186,52 +154,43 @@ private:
     /// With no key to tell, it is Ed25519 unless --scheme or its being DER says otherwise.
     [[nodiscard]] Scheme scheme_of_signature() const {
         if (const std::optional<Scheme> scheme = key_.reading().scheme()) return *scheme;
-        try {
-            static_cast<void>(parse_finished(Scheme::ed25519));
-            return Scheme::ed25519;
-        } catch (const Error& as_ed25519) {
-            try {
-                static_cast<void>(parse_finished(Scheme::p256));
-                return Scheme::p256;
-            } catch (const Error&) {
-                throw as_ed25519;
-            }
-        }
+        return signature_scheme(finished_, signature_.format().encoding());
     }
 
-    [[nodiscard]] unsigned choose_bits(Scheme scheme, std::size_t message_size) const {
-        if (bits_) return static_cast<unsigned>(*bits_);
-        const unsigned most = std::min(static_cast<unsigned>(max_bits_.value_or(48)), max_truncation(scheme));
-        return fit_ ? bits_to_fit(message_size, most, encoding(), level()) : std::min(32U, most / 8 * 8);
+    [[nodiscard]] Bytes picture(const QrCode& code) const {
+        if (const std::optional<ImageFormat> format = image_format_of(*image_)) {
+            return draw(code, *format, packing_.scale());
+        }
+        const std::string text = code.text(isatty(STDOUT_FILENO) != 0);
+        return {text.begin(), text.end()};
     }
 
     void write(ByteView payload, unsigned bits) const {
         // The image appears only once the payload is written.
         std::optional<OutputFile> image;
-        if (image_ || fit_) {
-            const QrCode code(payload, encoding(), level());
-            if (image_) image.emplace(*image_).write(draw_code(code, image_type_of(*image_)));
+        if (image_ || style_.fit) {
+            const QrCode code = style_.code(payload);
+            if (image_) image.emplace(*image_).write(picture(code));
         }
         if (const Text path = payload_path()) {
-            const char* ending = encoding() == PayloadEncoding::binary ? "" : "\n";
-            write_file(*path, bytes_of(encode_payload(payload, encoding()) + ending));
+            const char* ending = style_.encoding == PayloadEncoding::binary ? "" : "\n";
+            write_file(*path, bytes_of(style_.text(payload) + ending));
         }
         if (image) image->commit();
 
         const auto version = [&](std::size_t size) {
-            const std::optional<unsigned> found = qr_version(size, encoding(), level());
+            const std::optional<unsigned> found = style_.version_for(size);
             return found ? "QR version " + std::to_string(*found) : "too large for a QR code";
         };
         note(std::to_string(payload.size()) + " bytes with " + std::to_string(bits) +
-             " bits dropped, level " + level_.value_or("L") + ": " + version(payload.size()) +
-             "; without truncation, " + version(payload.size() + bits / 8));
-        if (bits > 48) note("readers need --max-bits " + std::to_string(bits));
+             " bits dropped, level " + std::string(kQrLevelNames[static_cast<std::size_t>(style_.level)]) +
+             ": " + version(payload.size()) + "; without truncation, " + version(payload.size() + bits / 8));
+        note_depth_for_readers(bits);
     }
 
-    Text file_, public_file_, public_text_, encoding_, image_, level_, output_;
-    Number bits_, max_bits_;
-    bool fit_ = false;
-    bool fold_ = false;
+    Text file_, public_file_, public_text_, image_, output_;
+    PackOptions packing_;
+    PackStyle style_;
     SecretKeyOptions key_;
     SignatureOptions signature_;
     DomainOptions domain_;

@@ -1,28 +1,23 @@
 #include "cli/search_options.hpp"
 
-#include "cli/console.hpp"
-
 namespace edhs::cli {
 
 void SearchOptions::describe(Usage& usage) {
     usage.add({"--table", "FILE", "Ed25519 search table from `edhs tables build`", &file_});
     usage.add({.names = "--max-memory",
                .value = "MIB",
-               .help = "Most memory for a table that a deep search builds, in MiB; 256 by default",
+               .help = "Most memory for all tables that searches build, in MiB; 256 by default",
                .target = &mebibytes_,
                .most = 1 << 20});
 }
 
 SearchTable SearchOptions::table(Scheme scheme) const {
     if (file_ && scheme != Scheme::ed25519) {
-        throw Error("--table is for Ed25519, and this key is " + std::string(name(scheme)), "leave it out");
+        throw Error(ErrorKind::bad_argument,
+                    "--table is for Ed25519, and this key is " + std::string(name(scheme)), "leave it out");
     }
     const std::size_t limit = mebibytes_ ? *mebibytes_ << 20 : SearchTable::kDefaultMemoryLimit;
     return file_ ? SearchTable::open(*file_, limit) : SearchTable(limit);
-}
-
-void hint_if_folded(Scheme scheme, ByteView wire) {
-    if (looks_folded(scheme, wire)) note("hint: if it was made with --fold, pass that here too");
 }
 
 }  // namespace edhs::cli

@@ -24,7 +24,4 @@ private:
     Number mebibytes_;
 };
 
-/// For a truncated signature that failed without --fold: says so if its R seems to be folded.
-void hint_if_folded(Scheme scheme, ByteView wire);
-
 }  // namespace edhs::cli

@@ -1,10 +1,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/input_file.hpp"
-#include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
 #include "edhs/truncate.hpp"
 
 namespace edhs::cli {
@@ -16,8 +16,7 @@ void refuse_to_replace_other_than_table(const std::string& path) {
     if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
     std::array<std::uint8_t, 8> start{};
     if (InputFile(path).read(start) == 0 || SearchTable::starts_like_file(start)) return;
-    throw Error(path + " exists, and is not a search table",
-                "choose another name, or pass --force to replace it");
+    throw Error(ErrorKind::exists, path + " exists, and is not a search table");
 }
 
 class TablesBuild final : public Command {
@@ -45,7 +44,8 @@ public:
 
     Exit run() override {
         if (*output_ == "-" && isatty(STDOUT_FILENO) != 0) {
-            throw Error("a table is not for a terminal", "redirect stdout, or pass -o FILE");
+            throw Error(ErrorKind::bad_argument, "a table is not for a terminal",
+                        "redirect stdout, or pass -o FILE");
         }
         if (!force_) refuse_to_replace_other_than_table(*output_);
         Progress progress;

@@ -1,10 +1,9 @@
 #include "edhs/truncate.hpp"
 
-#include "base/input_file.hpp"
-#include "base/output_file.hpp"
 #include "cli/console.hpp"
 #include "cli/key_options.hpp"
 #include "cli/signature_options.hpp"
+#include "edhs/files.hpp"
 #include "edhs/truncate.hpp"
 
 namespace edhs::cli {
@@ -43,9 +42,10 @@ public:
 
     Exit run() override {
         if (file_ && signature_.given())
-            throw Error("two signatures were given", "give one of SIG, -s and -S");
+            throw Error(ErrorKind::bad_argument, "two signatures were given", "give one of SIG, -s and -S");
         if (format_.encoding() == SignatureEncoding::der) {
-            throw Error("a truncated signature has no DER form", "use hex, base64, base64url or raw");
+            throw Error(ErrorKind::bad_argument, "a truncated signature has no DER form",
+                        "use hex, base64, base64url or raw");
         }
         const auto bits = static_cast<unsigned>(*bits_);
         check_writable_truncation(scheme_ ? parse_scheme(*scheme_) : Scheme::ed25519, bits, fold_);
@@ -56,7 +56,8 @@ public:
         const Bytes text = signature_.given() ? signature_.text()
                                               : InputFile(path).read_all(kSignatureTextLimit, "signature");
         const std::string name = signature_.given() ? signature_.name() : path == "-" ? "stdin" : path;
-        const Scheme scheme = scheme_ ? parse_scheme(*scheme_) : scheme_of(text);
+        const Scheme scheme =
+            scheme_ ? parse_scheme(*scheme_) : signature_scheme(text, signature_.format().encoding());
         const Bytes wire = naming(name, [&] { return truncate(scheme, parse(text, scheme), bits, fold_); });
         write_file(output, format_.encode(wire, scheme));
         return Exit::ok;
@@ -65,18 +66,6 @@ public:
 private:
     [[nodiscard]] Bytes parse(ByteView text, Scheme scheme) const {
         return parse_signature(text, scheme, {.encoding = signature_.format().encoding()});
-    }
-
-    /// What is a signature of P-256 and none of Ed25519 must be DER.
-    [[nodiscard]] Scheme scheme_of(ByteView text) const {
-        const auto is_of = [&](Scheme scheme) {
-            try {
-                return !parse(text, scheme).empty();
-            } catch (const Error&) {
-                return false;
-            }
-        };
-        return !is_of(Scheme::ed25519) && is_of(Scheme::p256) ? Scheme::p256 : Scheme::ed25519;
     }
 
     Text file_, scheme_, output_;

@@ -1,11 +1,12 @@
-#include "base/input_file.hpp"
-#include "base/output_file.hpp"
+#include <algorithm>
+
 #include "cli/console.hpp"
-#include "cli/key_options.hpp"
+#include "cli/keyring_options.hpp"
 #include "cli/options.hpp"
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
-#include "edhs/truncate.hpp"
+#include "edhs/files.hpp"
+#include "edhs/keyring_truncate.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -22,7 +23,7 @@ public:
             "edhs untruncate -p alice.pub -s short.sig file",
             "edhs untruncate -p alice.pub -s short.sig file --max-bits 56 --table search.table"};
         usage.add({"FILE", "FILE", "Message; stdin by default", &file_});
-        key_.describe(usage);
+        keys_.describe(usage);
         signature_.describe(usage);
         usage.add({.names = "--bits",
                    .value = "T",
@@ -46,23 +47,25 @@ public:
     Exit run() override {
         const std::string path = file_.value_or("-"), output = output_.value_or("-");
         Texts inputs{path};
-        for (const Texts& more : {key_.paths(), signature_.paths(), search_.paths()}) {
+        for (const Texts& more : {keys_.paths(), signature_.paths(), search_.paths()}) {
             inputs.insert(inputs.end(), more.begin(), more.end());
         }
-        if (!signature_.given()) throw Error("no signature was given", "pass -s FILE or -S TEXT");
+        if (!signature_.given())
+            throw Error(ErrorKind::bad_argument, "no signature was given", "pass -s FILE or -S TEXT");
         refuse_shared_stdin(inputs);
         refuse_to_overwrite(output, inputs);
         refuse_to_replace_key(output, "choose another name");
 
         // Whatever can go wrong does so before a search that may take minutes.
-        const NamedKey key = key_.load();
-        require_bare_protocol(key, signature_.format().given(), "--sig-format");
-        const Scheme scheme = key.public_key.scheme();
+        const Keyring keys = keys_.load_bare(signature_.format().given(), "--sig-format");
+        const Scheme scheme = truncating_scheme(keys);
         UntruncateOptions options = search_options(scheme);
         const Bytes saved = signature_.text();
         const Bytes wire = naming(signature_.name(), [&] { return parse_wire(saved, scheme); });
         const unsigned bits = naming(signature_.name(), [&] { return dropped_bits(scheme, wire, options); });
-        static_cast<void>(format_.encode(Bytes(64, 1), scheme));
+        const bool has_p256 = std::ranges::any_of(
+            keys.keys(), [](const TrustedKey& key) { return key.public_key.scheme() == Scheme::p256; });
+        static_cast<void>(format_.encode(Bytes(64, 1), has_p256 ? Scheme::p256 : scheme));
         InputFile message(path);
         OutputFile whole(output);
         const SearchTable table = search_.table(scheme);
@@ -72,14 +75,21 @@ public:
         options.progress = [&, text = "searching for " + std::to_string(bits) + " bits"](double fraction) {
             progress.update(text, fraction);
         };
-        const Recovery recovery = untruncate(key.public_key, wire, message, options);
+        const KeyringRecovery recovery =
+            untruncate(keys, wire, message, options, keys_.at(), signature_.format().given());
         progress.clear();
-        if (recovery.verdict != Verdict::valid) {
-            explain(message.name(), recovery.verdict, scheme, bits);
-            if (!fold_) hint_if_folded(scheme, wire);
+        if (!recovery.refusal.empty()) {
+            note(message.name() + ": invalid: " + recovery.refusal);
             return Exit::invalid;
         }
-        whole.write(format_.encode(recovery.signature, scheme));
+        if (recovery.verdict != Verdict::valid) {
+            explain(message.name(), recovery.verdict, scheme, bits);
+            if (!fold_ && looks_folded(scheme, wire))
+                note("hint: " + hint_for(Error("").with(Remedy::add_fold)));
+            return Exit::invalid;
+        }
+        if (keys.keys().size() > 1) note(message.name() + ": valid under " + signer_phrase(*recovery.key));
+        whole.write(format_.encode(recovery.signature, recovery.key->public_key.scheme()));
         whole.commit();
         return Exit::ok;
     }
@@ -115,7 +125,7 @@ private:
     Text file_, output_;
     Number bits_, max_bits_;
     bool fold_ = false;
-    PublicKeyOptions key_;
+    KeyringOptions keys_;
     SignatureOptions signature_;
     SearchOptions search_;
     ThreadsOption threads_;

@@ -34,13 +34,14 @@ install(TARGETS edhs_cli COMPONENT tool)
 
 # The tool again, linked statically. Debian has no libqrencode.a, so `package` builds one into this folder.
 # It names the archives as files, since their targets would bring the shared libraries with them.
-add_executable(edhs_static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:edhs_cli>)
+add_executable(edhs_static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:edhs_cli> ../ticket/sqlite.cpp)
+target_compile_definitions(edhs_static PRIVATE EDHS_LINK_SQLITE)
 add_dependencies(edhs_static edhs_cli)
 set_target_properties(edhs_static PROPERTIES LINKER_LANGUAGE CXX)
 target_link_directories(edhs_static PRIVATE ${here} ${EDHS_DEPS_STATIC_LIBRARY_DIRS})
 target_link_options(edhs_static PRIVATE -static LINKER:--gc-sections)
 target_link_libraries(edhs_static PRIVATE $<TARGET_FILE:edhs_commands> $<TARGET_FILE:edhs_bench> $<TARGET_FILE:edhs>
-                                          ${EDHS_DEPS_STATIC_LIBRARIES})
+                                          ${EDHS_DEPS_STATIC_LIBRARIES} sqlite3 edhs_headers)
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "No manual page or completions: set CMAKE_CROSSCOMPILING_EMULATOR to generate them")

@@ -14,10 +14,9 @@ public:
         if (keys.empty()) throw Error(ErrorKind::bad_argument, "no key was given");
         if (options_.table == nullptr) options_.table = &own_table_;
         const unsigned least = options.bits.value_or(0);
-        const bool plain = options.domain.variant == Variant::pure && options.domain.context.empty();
         // Ed25519's searches are the quicker.
         for (const Scheme scheme : {Scheme::ed25519, Scheme::p256}) {
-            if (least > max_truncation(scheme) || (scheme == Scheme::p256 && !plain)) continue;
+            if (!can_recover(scheme, least, options.domain)) continue;
             for (std::size_t place = 0; place < keys.size(); ++place) {
                 if (keys[place].scheme() == scheme) keys_.push_back({keys[place], place});
             }

@@ -148,6 +148,38 @@ def test_text_as_windows_saves_it(sh, encoding):
     assert sh("edhs unpack -p ed25519.pub", stdin=text.encode(encoding)).stdout == MESSAGE
 
 
+@needs_scanner
+def test_a_link_has_its_digits_in_numeric_mode(sh):
+    digits = sh("edhs pack -k ed25519.key m --encoding base10").out
+    result = sh("edhs pack -k ed25519.key m --url https://example.org/t --qr a.png")
+    assert result.out == sh(scan("a.png")).out == "https://example.org/t#" + digits
+    assert "QR version 5;" in result.err  # As bytes, these 196 characters would need version 9.
+    assert sh("edhs unpack -p ed25519.pub", stdin=result.stdout).stdout == MESSAGE
+
+
+@needs_scanner
+@pytest.mark.parametrize("scale", [3, 11])
+def test_the_scale_is_the_pixels_of_a_module(sh, scale):
+    sh(f"for image in a.png a.svg; do edhs pack -k ed25519.key m --qr $image --qr-scale {scale}; done")
+    assert int.from_bytes(Path("a.png").read_bytes()[16:20]) == 41 * scale
+    assert f'width="{41 * scale}"' in Path("a.svg").read_text()
+    sh(f"{scan('a.png')} | edhs unpack -p ed25519.pub | cmp - m")
+
+
+def test_keys_of_both_schemes_at_once(sh):
+    unpack = "edhs unpack -p p256.pub -p ed25519.pub --max-bits 16"
+    sh("edhs pack -k p256.key m --bits 16 -o card; edhs pack -k ed25519.key m --bits 16 --fold -o folded")
+    sh(f"{unpack} card --fold | cmp - m; {unpack} folded --fold | cmp - m")
+    # P-256 cannot enforce a context, so under one its key admits nothing.
+    assert sh(f"{unpack} card --context gate", 1).out == ""
+
+
+def test_mangled_scans_are_named(sh):
+    text = sh("edhs pack -k ed25519.key m").out
+    for mangled, cause in [(text.lower(), "case"), (text * 2, "batch-unpack")]:
+        assert cause in sh("edhs unpack -p ed25519.pub", 2, mangled.encode()).err
+
+
 def test_a_message_cannot_steer_the_terminal(sh):
     sh(r"printf 'a\033[2J\nb' | edhs pack -k ed25519.key -o p")
     master, terminal = pty.openpty()
@@ -181,7 +213,11 @@ def test_a_message_cannot_steer_the_terminal(sh):
         ("pack -k ed25519.key --fit < <(head -c 3000 /dev/zero)", "too large"),
         ("unpack -p ed25519.pub /dev/zero", "limit"),
         ("unpack -p ed25519.pub /dev/null", "0 bytes"),
-        ("unpack -p ed25519.pub <<< 'QR-Code:AB'", "character 5 is 'o'"),
+        ("unpack -p ed25519.pub <<< 'QR-Code:AB'", "--raw"),
+        ("unpack -p ed25519.pub <<< 'AB_C!'", "character 3 is '_'"),
+        ("pack -k ed25519.key m --qr-scale 4", "--qr"),
+        ("pack -k ed25519.key m --url ftp://example.org", "https://"),
+        ("pack -k ed25519.key m --url https://example.org --encoding binary", "base10"),
         ("unpack -p ed25519.pub <<< GGW", "too large"),
         ("unpack -p ed25519.pub < <(printf '\\x89PNG\\r\\n\\x1a\\n%99s')", "is an image"),
         ("unpack -p ed25519.pub m >> m", "same file"),

@@ -163,6 +163,39 @@ def test_search_with_a_table_file(sh, entries_log2):
         sh(f"{search} other", status=1)
 
 
+@pytest.mark.parametrize("damage", ["truncate -s 0 table", "head -c 4M /dev/zero 1<> table"])
+def test_a_table_that_changes_while_in_use_changes_no_verdict(sh, damage):
+    sh("edhs tables build --entries-log2 20 -o table; edhs pack -k alice.key file --bits 40 -o payload")
+    sh(f"""
+        coproc edhs batch-unpack -p alice.pub --table table --max-memory 0 --json
+        for step in '{damage}' true; do
+            cat payload >&${{COPROC[1]}}
+            read -r answer <&${{COPROC[0]}}
+            [[ $answer == *'"status":"valid"'* ]]
+            eval "$step"
+        done
+    """)
+
+
+def test_any_of_several_keys_may_match(sh):
+    sh("edhs keygen -o card --scheme p256; edhs keygen -o eve; edhs truncate file.sig --bits 16 > short")
+    keys = "-p eve.pub -p card.pub"
+    result = sh(f"cat file | edhs untruncate {keys} -p alice.pub -s short")
+    assert result.out == Path("file.sig").read_text() and "alice.pub" in result.err
+    assert sh(f"edhs untruncate {keys} -s short file", status=1).out == ""
+    sh("edhs sign -k card.key --bits 16 < file > short")
+    sh(f"edhs untruncate {keys} -s short file --format der | edhs verify -p card.pub -s - file")
+    sh(f"edhs untruncate {keys} -s short file --context x", status=1)
+
+
+def test_a_key_that_has_expired_vouches_for_nothing(sh):
+    key = sh("edhs key convert alice.pub --format openssh").out
+    Path("signers").write_text(f'alice valid-before="20300101Z" {key}')
+    search = "edhs truncate file.sig --bits 16 | edhs untruncate -p signers --sig-format hex -s - file --at"
+    sh(f"{search} 2029-01-01T00:00:00Z | cmp - file.sig")
+    assert sh(f"{search} 2031-01-01T00:00:00Z", status=1).out == ""
+
+
 def test_a_damaged_table_is_never_an_invalid_signature(sh):
     sh("edhs tables build --entries-log2 12 -o table; edhs truncate file.sig --bits 40 > short")
     good = Path("table").read_bytes()

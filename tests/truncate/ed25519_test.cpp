@@ -271,6 +271,41 @@ TEST_CASE("a table grows when searches repay it, within its limit, and threads c
     CHECK(recovered == 4);
 }
 
+TEST_CASE("the memory limit is a total for the table and all who borrow") {
+    constexpr std::size_t kLimit = 8 << 20;
+    SearchTable::State state(kLimit, std::nullopt);
+    Effort effort;
+    REQUIRE(state.table_for(43, effort)->entries_log2 == 21);  // All of the limit.
+    CHECK(*state.borrow(6 << 20) == 6 << 20);
+    REQUIRE(state.table_for(43, effort)->entries_log2 == 20);
+
+    std::atomic<std::size_t> lent = 0;
+    std::atomic<bool> within = true;
+    std::vector<std::thread> threads;
+    for (int i = 0; i < 8; ++i) {
+        threads.emplace_back([&] {
+            const Allowance::Loan loan = state.borrow(3 << 20);
+            if ((lent += *loan) > kLimit / 2 || *loan < (3 << 20) / 4) within = false;
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            lent -= *loan;
+        });
+    }
+    for (std::thread& thread : threads) thread.join();
+    CHECK(within);
+}
+
+TEST_CASE("a task that finds no memory on a helper is run again") {
+    const ProgressCallback none;
+    std::array<std::atomic<int>, 64> runs{};
+    std::atomic<int> refused = 0;
+    Effort(4, none).run(runs.size(), 1, [&](std::uint64_t number, unsigned thread) {
+        if (thread != 0 && ++refused != 0) throw std::bad_alloc();
+        while (refused == 0) std::this_thread::yield();
+        return ++runs[number] != 0;
+    });
+    CHECK(std::ranges::all_of(runs, [](const std::atomic<int>& count) { return count == 1; }));
+}
+
 TEST_CASE("progress rises to the end on the calling thread, and may stop a search") {
     Random random(4);
     const Case c = signed_by_libsodium(random);

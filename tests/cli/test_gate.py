@@ -1,0 +1,332 @@
+"""edhs batch-unpack, and its database."""
+
+import base64
+import json
+import os
+import pty
+import random
+import select
+import sqlite3
+import subprocess
+import time
+from collections import Counter
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+GATE = "edhs batch-unpack -p office.pub -p agency.pub --max-bits 32"
+
+
+@pytest.fixture
+def issue(sh):
+    """issue(messages, key, flags) gives their payloads. The keys office, agency and eve exist."""
+    sh("edhs keygen -o office; edhs keygen -o agency; edhs keygen -o eve")
+
+    def run(messages, key="office", flags=""):
+        rows = [
+            {"message_hex": (each.encode() if isinstance(each, str) else each).hex()} for each in messages
+        ]
+        text = "".join(json.dumps(row) + "\n" for row in rows)
+        result = sh(f"edhs batch-pack -k {key}.key {flags}", stdin=text.encode())
+        return [each["payload"] for each in answers(result.stdout)]
+
+    return run
+
+
+def answers(output):
+    """But for a last line that was cut short."""
+    return [json.loads(line) for line in output.split(b"\n")[:-1]]
+
+
+def statuses(result):
+    return [each["status"] for each in answers(result.stdout)]
+
+
+def lines(scans):
+    return "".join(scan + "\n" for scan in scans).encode()
+
+
+def query(sql, path="gate.db"):
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        return database.execute(sql).fetchall()
+
+
+@contextmanager
+def running(flags, gate=GATE):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(f"{gate} --json {flags}".split(), bufsize=0, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def has_output(process, seconds):
+    return bool(select.select([process.stdout], [], [], seconds)[0])
+
+
+def ask(process, scan, ending="\n"):
+    process.stdin.write((scan + ending).encode())
+    assert has_output(process, 60)
+    return json.loads(process.stdout.readline())
+
+
+def test_a_duplicate_is_told_by_its_message(sh, issue):
+    scans = [
+        *issue(["seat 8"]),
+        *issue(["seat 8"], flags="--bits 16 --encoding base64url"),
+        *issue(["seat 8"], "agency", "--bits 0 --url https://example.org/t"),
+        *issue(["seat 9"], "eve"),
+        *issue(["seat 9"], "agency", "--encoding base10"),
+    ]
+    got = answers(sh(f"{GATE} --seen gate.db --json", 1, lines(scans)).stdout)
+    first = got[1]["first_seen"]
+    assert abs(datetime.fromisoformat(first) - datetime.now(UTC)) < timedelta(minutes=5)
+    duplicate = {"status": "duplicate", "message": "seat 8", "first_seen": first}
+    assert "up to 32 dropped bits" in got[3].pop("reason")
+    assert got == [
+        {"line": 1, "status": "valid", "key": "office.pub", "bits": 32, "message": "seat 8"},
+        {"line": 2, "key": "office.pub", "bits": 16} | duplicate,
+        {"line": 3, "key": "agency.pub", "bits": 0} | duplicate,
+        {"line": 4, "status": "invalid"},
+        {"line": 5, "status": "valid", "key": "agency.pub", "bits": 32, "message": "seat 9"},
+    ]
+    assert statuses(sh(f"{GATE} --seen gate.db --json", 1, lines(scans[-1:]))) == ["duplicate"]
+    assert query("SELECT * FROM seen WHERE message = 'seat 8'") == [("seat 8", first, "office.pub", None, 32)]
+    assert query("PRAGMA user_version") == [(1,)]
+    assert "duplicates were not checked" in sh(GATE, stdin=lines(scans[:3])).err
+
+
+def test_any_bytes_are_a_message_of_their_own(sh, issue):
+    messages = [
+        b"",
+        b"a",
+        b"A",
+        b"a ",
+        b"a\0",
+        b"a\0b",
+        b"1",
+        b"01",
+        b"1.0",
+        b"\xff",
+        b"'); DROP TABLE seen;--",
+    ]
+    got = answers(sh(f"{GATE} --seen gate.db --json", 1, lines(issue(messages) * 2)).stdout)
+    assert [each["status"] for each in got] == ["valid"] * len(messages) + ["duplicate"] * len(messages)
+    shown = [
+        each["message"].encode() if "message" in each else base64.b64decode(each["message_base64"])
+        for each in got
+    ]
+    assert shown == messages * 2
+
+
+def test_a_file_of_mixed_scans_gets_the_answers_of_unpack(sh, issue):
+    sh("edhs keygen -o card --scheme p256; edhs keygen -o long --scheme ed448")
+    kinds = [("office", 32), ("agency", 32), ("agency", 8), ("office", 0), ("office", 40), ("card", 16)]
+    scans = [
+        (payload, {"status": "valid", "key": f"{key}.pub", "bits": bits, "message": f"seat {i}"})
+        for key, bits in kinds
+        for i, payload in enumerate(issue([f"seat {i}" for i in range(20)], key, f"--bits {bits}"))
+    ]
+    scans.append((issue(["forged"], "eve")[0], {"status": "invalid"}))
+    random.Random(1).shuffle(scans)
+    keys = "-p long.pub -p card.pub -p office.pub -p agency.pub --max-bits 40"
+    for threads in [1, 3]:
+        text = lines(payload for payload, _ in scans)
+        got = answers(sh(f"edhs batch-unpack {keys} --json --threads {threads}", 1, text).stdout)
+        assert [each.pop("line") for each in got] == list(range(1, len(scans) + 1))
+        assert [{k: v for k, v in each.items() if k != "reason"} for each in got] == [a for _, a in scans]
+    for payload, answer in scans[:8]:
+        result = sh(f"edhs unpack {keys}", int("message" not in answer), payload.encode())
+        assert result.out == answer.get("message", "")
+
+
+def test_garbled_lines_are_answered_and_the_gate_goes_on(sh, issue):
+    payloads = issue([f"seat {i}" for i in range(400)])
+    good, spaced = payloads[0], next(each for each in payloads if each[0] == " " and each[1] != " ")
+    swapped = next(
+        e.swapcase() for e in issue(["ab", "abc", "abcd"], flags="--encoding base64url") if len(e) % 4 == 0
+    )
+    cases = [
+        (good.lower().encode(), "malformed", "case"),
+        (spaced.lstrip().encode(), "malformed", "space"),
+        (swapped.encode(), "invalid", "Caps Lock"),
+        (b"7" * (6 << 20), "malformed", "too long"),
+        (bytes(range(128, 228)), "malformed", "not base45"),
+        (b"  ", "malformed", "0 bytes"),
+        (b"https://example.org/", "malformed", "no payload"),
+        (spaced.encode(), "valid", ""),
+    ]
+    got = answers(sh(f"{GATE} --json", 2, b"\r\n\r\n".join(scan for scan, _, _ in cases)).stdout)
+    assert [each["line"] for each in got] == list(range(1, 2 * len(cases), 2))
+    for answer, (_, status, cause) in zip(got, cases, strict=True):
+        assert answer["status"] == status and cause in answer.get("reason", "")
+        assert ("message" in answer) == (status == "valid")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_scans_as_windows_saves_them(sh, issue, encoding):
+    text = "\r\n".join(issue(["a", "b"])).encode(encoding)
+    assert statuses(sh(f"{GATE} --json", stdin=text)) == ["valid", "valid"]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r", "\r\n"])
+def test_a_live_scanner_is_answered_once_its_message_is_stored(issue, ending):
+    with running("--seen gate.db") as gate:
+        for count, scan in enumerate(issue(["a", "b"]), 1):
+            assert ask(gate, scan, ending)["status"] == "valid"
+            assert query("SELECT count(*) FROM seen") == [(count,)]
+            assert ask(gate, scan, ending)["status"] == "duplicate"
+
+
+def test_what_is_known_is_answered_before_a_deep_search(issue):
+    good, forged = issue(["a"]) + issue(["b"], "eve")
+    with running("--max-bits 64 --max-memory 0 --threads 1", "edhs batch-unpack -p office.pub") as gate:
+        assert ask(gate, f"{good}\n{forged}")["status"] == "valid"
+
+
+def test_dates_are_judged_at_each_scan(sh, issue):
+    sh("edhs key convert office.pub --format openssh > office.ssh")
+    first, second = issue(["a", "b"])
+    end = datetime.now(UTC) + timedelta(seconds=2)
+    Path("signers").write_text(
+        f'box@gala valid-before="{end:%Y%m%d%H%M%S}Z" {Path("office.ssh").read_text()}'
+    )
+    command = "edhs batch-unpack -p signers --sig-format raw --seen gate.db"
+    with running("", command) as gate:
+        answer = ask(gate, first)
+        assert answer.get("signer") == "box@gala" or datetime.now(UTC) > end
+        time.sleep(max((end - datetime.now(UTC)).total_seconds(), 0) + 1.1)
+        answer = ask(gate, second)
+        assert answer["status"] == "invalid" and "message" not in answer
+    assert "REFUSED" in sh(command, 1, lines([second])).out
+    assert statuses(sh(f"{command} --json --at 2001-01-01T00:00:00Z", 0, lines([second]))) == ["valid"]
+    assert "--sig-format raw" in sh("edhs batch-unpack -p signers", 2, lines([first])).err
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_steward_tells_the_answers_apart(issue, no_color):
+    scans = [*issue(["a\x1b[2J\nADMIT"]) * 2, *issue(["secret"], "eve"), "?"]
+    master, terminal = pty.openpty()
+    environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
+    subprocess.run(f"{GATE} --seen gate.db".split(), input=lines(scans), stdout=terminal, env=environment)
+    shown = b""
+    while shown.count(b"\n") < len(scans) and select.select([master], [], [], 5)[0]:
+        shown += os.read(master, 10000)
+    for line, word in zip(
+        shown.splitlines(), [b"ADMIT", b"DUPLICATE", b"FORGED", b"UNREADABLE"], strict=True
+    ):
+        assert word in line[:30]
+    assert (b"\x1b" in shown) != bool(no_color)
+    assert b"\x1b[2J" not in shown and b"secret" not in shown
+
+
+def test_two_gates_on_one_file_admit_each_message_once(issue):
+    messages = [f"seat {i}" for i in range(1500)]
+    scans = issue(messages)
+    gates = []
+    for name, order in [("a", scans), ("b", scans), ("c", scans[::-1])]:
+        Path(name).write_bytes(lines(order))
+    for name in "abc":
+        gates.append(subprocess.Popen(f"{GATE} {name} --seen gate.db --json -o {name}.out".split()))
+    assert {gate.wait() for gate in gates} <= {0, 1}
+    got = [each for name in "abc" for each in answers(Path(f"{name}.out").read_bytes())]
+    assert Counter((each["message"], each["status"]) for each in got) == Counter(
+        (message, status) for message in messages for status in ["valid", "duplicate", "duplicate"]
+    )
+
+
+def test_kill_9_admits_none_twice_and_forgets_none(sh, issue):
+    messages = [f"seat {i}" for i in range(2400)]
+    scans, chance = issue(messages), random.Random(9)
+    admitted, stored = [], set()
+    for attempt in range(16):
+        # Each run has some new scans after some old ones, and is killed while it starts or amid its commits.
+        part = scans[max(150 * attempt - 50, 0) : 150 * attempt + 150]
+        with running("--seen gate.db --threads 2") as gate:
+            output = b""
+            if attempt % 4 != 0:
+                gate.stdin.write(lines(part[:1]))
+                output = gate.stdout.readline()
+                for at in range(1, chance.randrange(60, len(part)), 10):
+                    gate.stdin.write(lines(part[at : at + 10]))
+                    time.sleep(chance.random() * 0.002)
+            time.sleep(chance.random() * 0.01)
+            gate.kill()
+            output += gate.stdout.readall()
+        fresh = [each["message"] for each in answers(output) if each["status"] == "valid"]
+        assert not stored & set(fresh)
+        admitted += fresh
+        if admitted:
+            stored = {message for (message,) in query("SELECT message FROM seen")}
+            assert stored >= set(admitted)
+    last = answers(sh(f"{GATE} --seen gate.db --json", 1, lines(scans)).stdout)
+    assert {each["message"] for each in last if each["status"] == "duplicate"} == stored
+    assert len(admitted) == len(set(admitted)) and query("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_at_most_1024_scans_are_stored_and_not_answered(sh, issue):
+    Path("scans").write_bytes(lines(issue([f"seat {i}" for i in range(3000)])))
+    sh(f"{GATE} scans --seen gate.db --threads 4 > /dev/full", 2)
+    assert 0 < query("SELECT count(*) FROM seen")[0][0] <= 1024
+
+
+def test_a_lock_is_waited_for_and_a_lost_database_stops_the_gate(issue):
+    first, second, third = issue(["a", "b", "c"])
+    with running("--seen gate.db") as gate:
+        ask(gate, first)
+        with closing(sqlite3.connect("gate.db", isolation_level=None)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            gate.stdin.write(lines([second]))
+            assert not has_output(gate, 0.3)
+        assert json.loads(gate.stdout.readline())["status"] == "valid"
+        os.remove("gate.db")
+        gate.stdin.write(lines([third]))
+        assert gate.wait(60) == 2
+        assert gate.stdout.readall() == b"" and b"deleted" in gate.stderr.readall()
+
+
+def test_a_database_that_cannot_grow_admits_nothing_more(sh, issue):
+    Path("scans").write_bytes(lines(issue([f"{i:500}" for i in range(300)])))
+    result = sh(f"ulimit -f 64; {GATE} scans --seen gate.db --json", 2)
+    assert "gate.db" in result.err
+    assert statuses(result).count("valid") == query("SELECT count(*) FROM seen")[0][0]
+
+
+def test_only_our_own_database_is_touched(sh, issue):
+    Path("scans").write_bytes(lines(issue(["a"])))
+    query("CREATE TABLE seen (message)", "foreign.db")
+    sh(f"{GATE} scans --seen newer.db; echo > byte; mkfifo pipe; mkdir folder")
+    query("PRAGMA user_version = 2", "newer.db")
+    before = {path: path.is_file() and path.read_bytes() for path in Path().iterdir()}
+    for name, cause in [
+        *(
+            (name, "not a database of seen")
+            for name in ["foreign.db", "office.key", "byte", "pipe", "folder"]
+        ),
+        ("/dev/null", "not a database of seen"),
+        ("newer.db", "version 2"),
+        ("absent/gate.db", "folder exists"),
+        ("scans", "same file"),
+        ("-", "must be a file"),
+        ("''", "must be a file"),
+    ]:
+        result = sh(f"{GATE} scans --seen {name}", 2)
+        assert cause in result.err and result.out == ""
+    assert {path: path.is_file() and path.read_bytes() for path in Path().iterdir()} == before
+    for name in [":memory:", "file:x?mode=memory"]:
+        sh(f"{GATE} scans --seen '{name}'")
+        sh(f"{GATE} scans --seen '{name}'", 1)
+    assert "same file" in sh(f"{GATE} scans --seen gate.db -o gate.db", 2).err
+
+
+def test_no_scan_is_an_error_and_replaces_nothing(sh, issue):
+    sh(f"echo old > answers; {GATE} /dev/null -o answers", 2)
+    assert Path("answers").read_text() == "old\n"
+    assert "text encoding" in sh(f"{GATE} --encoding binary", 2, lines(issue(["a"]))).err
+
+
+def test_other_commands_do_not_load_sqlite(sh, issue):
+    assert "libsqlite3" not in sh("LD_DEBUG=files edhs unpack -p office.pub", stdin=lines(issue(["a"]))).err
