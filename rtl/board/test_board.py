@@ -173,7 +173,10 @@ def test_replay_names_a_vector_that_differs(board):
 
 
 def test_the_greeting_names_the_version_and_the_configuration(board):
-    assert board.ask(HELLO) == (OK, b"edhs" + bytes([1, ["small", "fast", "medium"].index(board.configuration)]))
+    assert board.ask(HELLO) == (
+        OK,
+        b"edhs" + bytes([1, ["small", "fast", "medium"].index(board.configuration)]),
+    )
 
 
 def test_damaged_frames_are_dropped_whole(board):

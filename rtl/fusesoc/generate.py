@@ -1,4 +1,4 @@
-"""The generator that edhs.core names. FuseSoC runs it in an empty folder, and takes the core that it leaves there."""
+"""The generator that edhs.core names. FuseSoC runs it in an empty folder, and takes the core from there."""
 
 import json
 import os

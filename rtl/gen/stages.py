@@ -1,4 +1,4 @@
-"""Prints what the core should hold at each stage of a vector. Numbers are in hex, as a waveform shows them."""
+"""Prints what the core should hold at each stage of a vector, in hex."""
 
 import argparse
 import hashlib
@@ -80,7 +80,9 @@ def main() -> None:
         record = next((record for record in records if record.get("id") == wanted), None)
         if record is None:
             parser.error(f"no vector has the id {wanted!r}")
-        key, signature, message = (bytes.fromhex(record[f]) for f in ("public_key", "signature", "message_hex"))
+        key, signature, message = (
+            bytes.fromhex(record[f]) for f in ("public_key", "signature", "message_hex")
+        )
         seed = bytes.fromhex(record.get("seed", ""))
         if len(key) != 32 or len(signature) != 64:
             raise ValueError("a key has 32 bytes, and a signature 64")

@@ -1,9 +1,14 @@
-"""Sets the clock and the baud in a synthesized netlist; see board/ecp5_pll.v and board/ecp5_bit_time.v."""
+"""Puts the floorplan, the clock and the baud into a synthesized netlist.
+
+See board/ecp5_pll.v and board/ecp5_bit_time.v.
+"""
 
 import argparse
 import json
 import re
 from pathlib import Path
+
+from .floorplan import medium_sites
 
 REFERENCE_MHZ = 25
 # The oscillator's range is 400 to 800 MHz.
@@ -25,6 +30,7 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     parser.add_argument("--mhz", type=float, required=True)
     parser.add_argument("--baud", type=int, required=True)
+    parser.add_argument("--config", required=True)
     arguments = parser.parse_args()
     if not 4 <= arguments.mhz <= 400 or arguments.baud <= 0:
         parser.error("the clock is from 4 to 400 MHz, and the baud is positive")
@@ -36,11 +42,22 @@ def main() -> None:
         parser.error(f"{hertz / 1e6:.2f} MHz has no 16-bit divisor within 2% of {arguments.baud} baud")
 
     netlist = json.loads(arguments.netlist.read_text())
+    cells = netlist["modules"]["ulx3s_top"]["cells"]
+    if arguments.config == "medium":
+        blocks = (
+            [name for name in cells if cells[name]["type"] == kind] for kind in ("MULT18X18D", "DP16KD")
+        )
+        for name, site in medium_sites(*blocks).items():
+            cells[name]["attributes"]["BEL"] = site
+
     changed = 0
-    for name, cell in netlist["modules"]["ulx3s_top"]["cells"].items():
+    for name, cell in cells.items():
         if cell["type"] == "EHXPLLL":
             for output, value in (("CLKOP", multiplier), ("CLKOS", divider)):
-                cell["parameters"] |= {f"{output}_DIV": f"{value:032b}", f"{output}_CPHASE": f"{value - 1:032b}"}
+                cell["parameters"] |= {
+                    f"{output}_DIV": f"{value:032b}",
+                    f"{output}_CPHASE": f"{value - 1:032b}",
+                }
             changed += 1
         elif bit := re.search(r"bit_time\[(\d+)\]\.constant$", name):
             cell["parameters"]["INIT"] = str(clocks_per_bit >> int(bit[1]) & 1) * 16

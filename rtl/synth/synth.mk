@@ -46,9 +46,9 @@ $(BUILD)/ulx3s/%.json: $(CORE_DEPS) $(ECP5_VERILOG) $(BOARD_SOURCES) synth/ecp5.
 		-p '$(READ) -DEDHS_ECP5 --top $(BOARD_TOP) -G Config=$(CONFIG_$*) $(CORE_SOURCES) $(BOARD_SOURCES)' \
 		-p 'script synth/ecp5.ys; write_json $@'
 
-$(ROUTE)/netlist.json: $(BUILD)/ulx3s/$(CONFIG).json synth/configure.py
+$(ROUTE)/netlist.json: $(BUILD)/ulx3s/$(CONFIG).json synth/configure.py synth/floorplan.py
 	mkdir -p $(@D)
-	python3 -B synth/configure.py $< $@ --mhz $(MHZ) --baud $(BAUD)
+	python3 -B -m synth.configure $< $@ --config $(CONFIG) --mhz $(MHZ) --baud $(BAUD)
 
 # nextpnr fails if the routed design misses the PLL's clock, or if a port has no pin.
 $(ROUTE)/routed.config: $(ROUTE)/netlist.json board/ulx3s.lpf board/ulx3s_$(REVISION).lpf

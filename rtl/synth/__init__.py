@@ -1,0 +1,1 @@
+"""What prepares and checks the synthesis tools' files."""
