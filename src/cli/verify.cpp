@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "cli/console.hpp"
 #include "cli/options.hpp"
@@ -61,7 +62,7 @@ public:
         SignatureChecker checker(std::move(keyring), options);
         VerifyReport report(checker.keyring(), options.policy, style());
         if (check_) {
-            verify_list(checker, report);
+            verify_checksums(checker, report);
         } else if (embedded_) {
             verify_embedded(checker, report);
         } else if (signature_.given()) {
@@ -177,7 +178,7 @@ private:
                     "name the list with --list FILE");
     }
 
-    void verify_list(const SignatureChecker& checker, VerifyReport& report) const {
+    void verify_checksums(const SignatureChecker& checker, VerifyReport& report) const {
         std::string source = signature_.is_inline() ? "" : signature_.paths().front();
         const auto read_list = [&] {
             source = list_ ? *list_ : list_beside_signature();
@@ -185,11 +186,12 @@ private:
                 return InputFile(source).read_all(kChecksumListLimit, "list of checksums");
             });
         };
-        const SignedChecksums list = with_signature([&](Message signature) {
+        SignedChecksums list = with_signature([&](Message signature) {
             return list_ ? read_signed_checksums(checker, signature, read_list())
                          : read_signed_checksums(checker, signature, read_list);
         });
         if (!list.signature.valid()) return report.add(source, list.signature);
+        VerifyReport::warn(source, std::exchange(list.signature.warning, {}));
         check_files(list, report);
     }
 

@@ -1,7 +1,6 @@
 #include "cli/verify_report.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "cli/console.hpp"
 #include "edhs/codec.hpp"
@@ -34,12 +33,14 @@ void VerifyReport::print_line(const std::string& line) const {
     if (style_ == Style::text) print(printable(line) + "\n");
 }
 
+void VerifyReport::warn(const std::string& file, const std::string& warning) {
+    if (!warning.empty()) note("warning: " + file + ": " + warning + "; --no-legacy refuses such signatures");
+}
+
 void VerifyReport::add(const std::string& file, const CheckResult& result) {
     raise(result.valid() ? Exit::ok : Exit::invalid);
     const std::string shown = file == "-" ? "stdin" : file;
-    if (!result.warning.empty() && std::exchange(warned_, result.warning) != result.warning) {
-        note("warning: " + shown + ": " + result.warning + "; --no-legacy refuses such signatures");
-    }
+    warn(shown, result.warning);
     if (style_ == Style::json) return print_json(file, result.valid() ? "valid" : "invalid", result);
 
     if (!result.valid()) {

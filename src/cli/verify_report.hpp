@@ -18,6 +18,9 @@ public:
     /// For a file that could not be checked.
     void add(const std::string& file, const Error& error);
 
+    /// For a result that stands for many files, and so is not added itself.
+    static void warn(const std::string& file, const std::string& warning);
+
     /// An error unless something was checked.
     [[nodiscard]] Exit exit() const { return exit_.value_or(Exit::error); }
 
@@ -30,7 +33,6 @@ private:
     Policy policy_;
     Style style_;
     std::optional<Exit> exit_;
-    std::string warned_;
 };
 
 }  // namespace edhs::cli

@@ -59,7 +59,7 @@ public:
 
     std::vector<Checksum> finish() {
         if (entries_.empty() && sizes_.empty()) {
-            throw Error(ErrorKind::malformed, "the list of checksums is empty",
+            throw Error(ErrorKind::malformed, "it is empty",
                         "check the command that wrote it");
         }
         auto unmatched = sizes_;
@@ -71,7 +71,7 @@ public:
         }
         if (unmatched.empty()) return std::move(entries_);
         throw Error(ErrorKind::malformed,
-                    "the list has a size for " + quoted_text(unmatched.begin()->first) + ", but no checksum",
+                    "it has a size for " + quoted_text(unmatched.begin()->first) + ", but no checksum",
                     "a size alone vouches for nothing");
     }
 
@@ -117,7 +117,7 @@ private:
         const auto parsed = std::from_chars(line.value.data(), end, size);
         if (!path || parsed.ec != std::errc() || parsed.ptr != end) return false;
         if (sizes_.emplace(plain_path(*path), size).first->second == size) return true;
-        throw Error(ErrorKind::malformed, "the list has two sizes for " + quoted_text(*path),
+        throw Error(ErrorKind::malformed, "it has two sizes for " + quoted_text(*path),
                     "check the command that wrote it");
     }
 

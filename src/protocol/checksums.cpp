@@ -28,7 +28,11 @@ bool has_digest(Message message, ByteView digest) {
 
 SignedChecksums read_signed_checksums(const SignatureChecker& checker, Message signature, ByteView list) {
     SignedChecksums checked{checker.check(signature, list)};
-    if (checked.signature.valid()) checked.entries = parse_checksum_list(list);
+    try {
+        if (checked.signature.valid()) checked.entries = parse_checksum_list(list);
+    } catch (const Error& error) {
+        throw error.in("the list that it signs");
+    }
     return checked;
 }
 

@@ -74,9 +74,8 @@ def test_another_signers_sig_does_not_hide_a_minisig(sh, theirs):
 
 
 def test_our_own_bad_sig_is_not_passed_over(sh):
-    sh(
-        "edhs keygen -o k --format minisign; edhs sign -k k.key -o m.minisig m; echo x | edhs sign -k k.key >m.sig"
-    )
+    sh("edhs keygen -o k --format minisign; edhs sign -k k.key -o m.minisig m")
+    sh("echo other | edhs sign -k k.key > m.sig")
     assert "m.minisig" in sh("edhs verify -p k.pub m", 1).err
 
 
@@ -90,6 +89,8 @@ def test_legacy_signatures(sh):
     for key in ["k.pub", "s.pub"]:
         for signature in ["legacy", "cut"]:
             assert "legacy" in sh(f"edhs verify -p {key} --no-legacy -s {signature} m", 1).out
+    sh("sha256sum m k.pub | edhs sign -k k.key --format signify --embedded > sums")
+    assert sh("edhs verify -p k.pub --check sums").err.count("warning") == 1
     assert "no key here" in sh("edhs keygen -o bare; edhs verify -p bare.pub --no-legacy m", 2).err
 
 
@@ -197,3 +198,20 @@ def test_sizes_and_paths_in_a_list(sh, lines, flags, status, words):
     sh("edhs keygen -o k; mkdir d; cat > L; edhs sign -k k.key L", stdin=lines.encode())
     result = sh(f"edhs verify -p k.pub --check -s L.sig {flags}", status)
     assert words in result.out + result.err
+
+
+@needs("valgrind")
+def test_the_method_that_is_asked_for_runs(sh):
+    """The methods agree in every verdict, so they are told apart by counting instructions."""
+    if b"__asan_init" in Path(shutil.which("edhs")).read_bytes():
+        pytest.skip("valgrind cannot run a sanitized build")
+    sh("edhs keygen -o k; for i in $(seq 16); do echo $i > f$i; done; edhs sign -k k.key f*")
+
+    def instructions(method):
+        counter = "EDHS_BACKEND=portable valgrind --tool=callgrind --callgrind-out-file=counts"
+        return int(
+            re.search(r"Collected : (\d+)", sh(f"{counter} edhs verify -p k.pub --method {method} f*").err)[1]
+        )
+
+    dsm, qsm, again = instructions("dsm"), instructions("qsm"), instructions("qsm")
+    assert abs(dsm - qsm) > 16 * 10_000 > 10 * abs(again - qsm)
