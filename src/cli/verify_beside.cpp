@@ -14,7 +14,7 @@ namespace {
 
 struct SignedFile {
     std::string path;
-    Texts signatures{};  ///< Those that exist, in the order of preference.
+    std::string signature{};  ///< Empty if it has none.
 };
 
 class BesideVerifier {
@@ -23,12 +23,10 @@ public:
         : suffixes_(suffixes), checker_(checker), report_(report) {}
 
     void run(const Texts& paths) {
-        std::set<std::string> arguments;
-        for (const std::string& path : paths) arguments.insert(path.substr(path.rfind('/') + 1));
         Texts may_serve;
         for (const std::string& path : paths) {
-            SignedFile file = locate(path);
-            if (file.signatures.empty() && extends_one_of(path, arguments)) {
+            SignedFile file{path, find_signature(path)};
+            if (file.signature.empty() && extends_one_of(paths, path)) {
                 may_serve.push_back(path);
             } else {
                 add(std::move(file));
@@ -39,19 +37,23 @@ public:
     }
 
 private:
-    [[nodiscard]] SignedFile locate(const std::string& path) const {
-        SignedFile file{path};
-        for (const std::string& suffix : suffixes_) {
-            if (access((path + suffix).c_str(), F_OK) == 0) file.signatures.push_back(path + suffix);
-        }
-        return file;
+    /// Whether `path` is named like the signature of one of `paths`, in whichever folder.
+    bool extends_one_of(const Texts& paths, std::string_view path) {
+        const auto name_of = [](std::string_view whole) { return whole.substr(whole.rfind('/') + 1); };
+        if (names_.empty()) std::ranges::transform(paths, std::inserter(names_, names_.end()), name_of);
+        return std::ranges::any_of(suffixes_, [&](const std::string& suffix) {
+            return path.ends_with(suffix) &&
+                   names_.contains(name_of(path.substr(0, path.size() - suffix.size())));
+        });
     }
 
-    [[nodiscard]] bool extends_one_of(const std::string& path, const std::set<std::string>& names) const {
-        const std::string name = path.substr(path.rfind('/') + 1);
-        return std::ranges::any_of(suffixes_, [&](const std::string& suffix) {
-            return name.ends_with(suffix) && names.contains(name.substr(0, name.size() - suffix.size()));
-        });
+    /// The first that exists, but for the one that was `tried`.
+    [[nodiscard]] std::string find_signature(const std::string& path, const std::string& tried = {}) const {
+        for (const std::string& suffix : suffixes_) {
+            std::string name = path + suffix;
+            if (name != tried && access(name.c_str(), F_OK) == 0) return name;
+        }
+        return {};
     }
 
     [[nodiscard]] Error no_signature(const std::string& path) const {
@@ -63,12 +65,12 @@ private:
     void add(SignedFile file) {
         try {
             InputFile message(file.path);
-            if (file.signatures.empty()) throw no_signature(file.path);
-            InputFile signature(file.signatures.front());
+            if (file.signature.empty()) throw no_signature(file.path);
+            InputFile signature(file.signature);
             naming_content(signature.name(), [&] { checker_.add(signature, message); });
         } catch (const Error& error) {
             flush();
-            if (!report_other(file, true)) conclude(file, 0, error);
+            if (!report_other(file, true)) conclude(file, error);
             return;
         }
         queued_.push_back(std::move(file));
@@ -81,33 +83,34 @@ private:
             const SignedFile& file = queued_[i];
             CheckResult& result = results[i];
             if (!result.valid() && !result.names_key && report_other(file, false)) continue;
-            if (!result.valid() && result.hint.empty() && file.signatures.size() > 1) {
-                result.hint =
-                    file.signatures[0] + " was read; to use " + file.signatures[1] + ", name it with -s";
+            const std::string other = result.valid() ? "" : find_signature(file.path, file.signature);
+            if (!other.empty() && result.hint.empty()) {
+                result.hint = file.signature + " was read; to use " + other + ", name it with -s";
             }
-            conclude(file, 0, result);
+            conclude(file, result);
         }
         queued_.clear();
     }
 
     /// Reports on the file by its second signature, if that says more than the first, which is not ours.
     bool report_other(const SignedFile& file, bool first_is_unreadable) {
-        if (file.signatures.size() < 2 || !identity_of(file.path)) return false;
+        const SignedFile other{file.path, find_signature(file.path, file.signature)};
+        if (other.signature.empty() || !identity_of(file.path)) return false;
         CheckResult result;
         try {
-            InputFile signature(file.signatures[1]), message(file.path);
+            InputFile signature(other.signature), message(file.path);
             result = checker_.check(signature, message);
         } catch (const Error&) {
             return false;
         }
         if (!result.valid() && !result.names_key && !first_is_unreadable) return false;
-        conclude(file, 1, result);
+        conclude(other, result);
         return true;
     }
 
     template <class Outcome>
-    void conclude(const SignedFile& file, std::size_t signature, const Outcome& outcome) {
-        if (signature < file.signatures.size()) served_.push_back(file.signatures[signature]);
+    void conclude(const SignedFile& file, const Outcome& outcome) {
+        served_.push_back(file.signature);
         report_.add(file.path, outcome);
     }
 
@@ -131,6 +134,7 @@ private:
     VerifyReport& report_;
     std::vector<SignedFile> queued_;
     Texts served_;
+    std::set<std::string_view> names_;  // Of the arguments, once they are needed.
 };
 
 }  // namespace

@@ -59,8 +59,7 @@ public:
 
     std::vector<Checksum> finish() {
         if (entries_.empty() && sizes_.empty()) {
-            throw Error(ErrorKind::malformed, "it is empty",
-                        "check the command that wrote it");
+            throw Error(ErrorKind::malformed, "it is empty", "check the command that wrote it");
         }
         auto unmatched = sizes_;
         for (Checksum& entry : entries_) {

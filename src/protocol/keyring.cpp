@@ -73,6 +73,10 @@ std::string TrustedKey::refusal(Time at, std::optional<std::string_view> name_sp
 
 std::size_t Keyring::add(ByteView text, const std::string& origin, const KeyReadOptions& options) {
     KeyringFile file = read_keyring_file(text, options);
+    if (keys_.empty()) {
+        keys_.reserve(file.keys.size());
+        places_by_hash_.reserve(file.keys.size());
+    }
     for (TrustedKey& key : file.keys) {
         key.origin = origin;
         add(std::move(key));
