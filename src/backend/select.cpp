@@ -4,9 +4,9 @@
 #include <string>
 
 #include "backend/backends.hpp"
-#include "base/names.hpp"
 #include "edhs/backend.hpp"
 #include "edhs/error.hpp"
+#include "edhs/names.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>

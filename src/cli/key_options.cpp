@@ -73,38 +73,6 @@ std::optional<KeyFormat> KeyReadingOptions::format() const {
     return parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format");
 }
 
-void PublicKeyOptions::describe(Usage& usage) {
-    usage.add({"-p,--public-key", "FILE", "Public key", &files_});
-    usage.add({"-P,--public-key-text", "TEXT", "Public key, given inline", &texts_});
-    reading_.describe(usage);
-}
-
-NamedKey PublicKeyOptions::load() const {
-    if (files_.size() + texts_.size() > 1)
-        throw Error(ErrorKind::bad_argument, "this command takes one public key", "give -p or -P once");
-    return std::move(load_all().front());
-}
-
-std::vector<NamedKey> PublicKeyOptions::load_all() const {
-    if (!given()) throw Error(ErrorKind::bad_argument, "no public key was given", "pass -p FILE or -P TEXT");
-    refuse_shared_stdin(files_);
-    std::vector<NamedKey> keys;
-    const auto add = [&](const std::string& name, ByteView text) {
-        const KeyReadOptions options{reading_.format(), reading_.scheme()};
-        keys.push_back({naming(name, [&] { return parse_public_key(text, options); }), name});
-    };
-    for (const std::string& path : files_) {
-        refuse_inline_key(path, "give a public key inline with -P");
-        warn_of_unfinished_keygen(path);
-        InputFile file(path);
-        add(file.name(), file.read_all(kKeyTextLimit, "key"));
-    }
-    for (std::size_t i = 0; i < texts_.size(); ++i) {
-        add(texts_.size() == 1 ? "-P" : "-P #" + std::to_string(i + 1), bytes_of(texts_[i]));
-    }
-    return keys;
-}
-
 void SecretKeyOptions::describe(Usage& usage, Role role) {
     if (role == Role::signing) {
         usage.add({"-k,--key", "FILE", "Secret key", &file_});
@@ -181,7 +149,7 @@ void warn_of_unfinished_keygen(const std::string& path) {
 }
 
 void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag) {
-    if (crossed_over || protocol_of(key.format) == Protocol::bare) return;
+    if (key_takes(key.format, Protocol::bare, crossed_over)) return;
     throw Error(key.name + " is a key for " + std::string(name(usual_signature_format(key.format))) +
                     " signatures, not for bare ones",
                 "to use it for those all the same, pass " + std::string(flag) +

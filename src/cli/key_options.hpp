@@ -11,7 +11,7 @@ struct NamedKey : KeyFile {
     std::string name;
 };
 
-/// --key-format and --scheme. The groups below include it.
+/// --key-format and --scheme. The groups of options for keys include it.
 class KeyReadingOptions {
 public:
     void describe(Usage& usage);
@@ -22,26 +22,6 @@ public:
 
 private:
     Text format_, scheme_;
-};
-
-/// -p, -P, --key-format and --scheme.
-class PublicKeyOptions {
-public:
-    void describe(Usage& usage);
-
-    [[nodiscard]] bool given() const { return !files_.empty() || !texts_.empty(); }
-    [[nodiscard]] const KeyReadingOptions& reading() const { return reading_; }
-    /// The files that `load` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
-    [[nodiscard]] const Texts& paths() const { return files_; }
-
-    /// The key; none, or several, are an error.
-    [[nodiscard]] NamedKey load() const;
-    /// All of them; at least one.
-    [[nodiscard]] std::vector<NamedKey> load_all() const;
-
-private:
-    Texts files_, texts_;
-    KeyReadingOptions reading_;
 };
 
 /// -k, --key-env, --key-format, --scheme, --passphrase-file and --passphrase-env.

@@ -59,7 +59,7 @@ Scheme jwk_scheme(const nlohmann::json& object) {
     throw unsupported_key("a key on the curve " + quoted_text(curve));
 }
 
-/// RFC 7517's `use` and `key_ops`, where they are given, must allow what the key would be used for.
+/// RFC 7517's `use`, `alg` and `key_ops`, where they are given, must allow what the key would be used for.
 void check_jwk_purpose(const nlohmann::json& object) {
     const auto refuse = [](const std::string& why) {
         return Error(ErrorKind::unsupported, "the JWK is not for this purpose: " + why,
@@ -67,6 +67,10 @@ void check_jwk_purpose(const nlohmann::json& object) {
     };
     if (object.contains("use") && jwk_member(object, "use") != "sig") {
         throw refuse("its use is " + quoted_text(jwk_member(object, "use")) + ", not 'sig'");
+    }
+    if (object.contains("alg") && object["alg"].is_string() &&
+        jwk_member(object, "alg").starts_with("ECDH")) {
+        throw refuse("its alg is for key agreement");
     }
     const auto allowed = object.find("key_ops");
     if (allowed == object.end()) return;

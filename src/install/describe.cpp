@@ -1,7 +1,7 @@
 // Usage: edhs_describe MANUAL BASH ZSH FISH. The build runs it; it is not installed.
 #include "install/describe.hpp"
 
-#include "base/output_file.hpp"
+#include "edhs/files.hpp"
 
 namespace edhs::cli {
 

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "base/text.hpp"
+#include "edhs/text.hpp"
 #include "install/describe.hpp"
 
 namespace edhs::cli {

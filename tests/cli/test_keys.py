@@ -169,7 +169,10 @@ def test_keys_of_other_kinds_are_named(sh):
     for text, what in [
         (b"== ed25519v1-secret: type0 ==\0\0\0" + SEED + PUBLIC, "Tor expanded key"),
         (b"ED25519-V3:" + base64.b64encode(SEED + PUBLIC), "Tor expanded key"),
-        (b"sk-ssh-ed25519@openssh.com " + base64.b64encode(b"\0\0\0\x1ask-ssh-ed25519@openssh.com"), "hardware-backed"),
+        (
+            b"sk-ssh-ed25519@openssh.com " + base64.b64encode(b"\0\0\0\x1ask-ssh-ed25519@openssh.com"),
+            "hardware-backed",
+        ),
         (jwk(crv="X25519"), "X25519"),
         (b'{"kty":"RSA"}', "RSA"),
     ]:
@@ -256,6 +259,7 @@ def test_a_jwk_is_used_only_for_what_it_allows(sh):
     for refused, cause in [
         ({"use": "enc"}, "use is 'enc'"),
         ({"use": "enc", **secret}, "use is 'enc'"),
+        ({"alg": "ECDH-ES"}, "key agreement"),
         ({"key_ops": ["deriveKey"]}, "key_ops lack 'verify'"),
         ({"key_ops": ["verify"], **secret}, "key_ops lack 'sign'"),
         ({"key_ops": "verify"}, "not an array"),
@@ -310,7 +314,9 @@ def test_ssh_keygen_reads_our_p256_keys(sh, scalar):
 def test_we_read_the_p256_keys_of_ssh_keygen(sh):
     sh("ssh-keygen -q -t ecdsa -b 256 -a 1 -N sesame -C 'me at work' -f id; echo sesame > p")
     sh("edhs key convert id --passphrase-file p --public --format openssh | cmp - id.pub")
-    assert json.loads(sh("edhs key show id.pub --json").out)["fingerprint"] in sh("ssh-keygen -l -f id.pub").out
+    assert (
+        json.loads(sh("edhs key show id.pub --json").out)["fingerprint"] in sh("ssh-keygen -l -f id.pub").out
+    )
     sh("ssh-keygen -q -t ecdsa -b 384 -N '' -f wide")
     for name in ["wide", "wide.pub"]:
         assert "another curve" in sh(f"edhs key show {name}", 2).err

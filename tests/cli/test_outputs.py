@@ -1,4 +1,4 @@
-"""Nothing is lost when files are replaced. strace supplies the faults and signals, one system call at a time."""
+"""Nothing is lost when files are replaced. strace supplies faults and signals at each system call."""
 
 import os
 import stat
@@ -102,5 +102,8 @@ def test_a_replaced_file_keeps_its_mode_and_a_secret_stays_private(sh):
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
 def test_a_replaced_file_keeps_its_owner_unless_that_gives_a_secret_away(sh):
-    assert sh("edhs keygen -o k; chown 12:34 k.*; edhs keygen -o k --force; stat -c %u:%g k.*").out == "12:34\n" * 2
+    assert (
+        sh("edhs keygen -o k; chown 12:34 k.*; edhs keygen -o k --force; stat -c %u:%g k.*").out
+        == "12:34\n" * 2
+    )
     assert sh("chmod 1777 .; edhs keygen -o k --force; stat -c %u k.key k.pub").out == "0\n12\n"

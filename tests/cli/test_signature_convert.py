@@ -12,7 +12,8 @@ ENCODINGS = ["hex", "base64", "base64url", "raw", "base58"]
 def test_each_encoding_verifies(sh, scheme):
     sh(f"edhs keygen -o k --scheme {scheme}; echo hi > m; edhs sign -k k.key m")
     for name in ENCODINGS:
-        sh(f"edhs signature convert m.sig --format {name} -o out; edhs verify -p k.pub -s out --sig-format {name} m")
+        sh(f"edhs signature convert m.sig --format {name} -o out")
+        sh(f"edhs verify -p k.pub -s out --sig-format {name} m")
         sh(f"edhs signature convert --sig-format {name} --format hex < out | cmp - m.sig")
 
 
@@ -29,7 +30,9 @@ def test_the_numbers_stay_as_they_are(sh):
     sh(f"edhs signature convert -S {high.hex()} --scheme p256 --format der -o der")
     assert sh("edhs signature convert der --format raw").stdout == high
     assert sh("edhs signature convert der --format base58").out == base58(high) + "\n"
-    assert sh("edhs signature convert --format base64", stdin=high[:60]).stdout.strip() == base64.b64encode(high[:60])
+    assert sh("edhs signature convert --format base64", stdin=high[:60]).stdout.strip() == base64.b64encode(
+        high[:60]
+    )
 
 
 def test_what_is_not_converted(sh):

@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "base/hash.hpp"
-#include "base/hex.hpp"
+#include "edhs/codec.hpp"
 #include "edhs/signature_file.hpp"
 #include "format/bcrypt_pbkdf.hpp"
 #include "format/encoding.hpp"

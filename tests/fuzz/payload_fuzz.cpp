@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/text.hpp"
 #include "edhs/payload.hpp"
+#include "edhs/text.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace edhs;

@@ -4,8 +4,8 @@
 #include <openssl/evp.h>
 #include <sodium.h>
 
-#include "base/hex.hpp"
 #include "edhs/batch.hpp"
+#include "edhs/codec.hpp"
 #include "support/numbers.hpp"
 
 namespace edhs::test {

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "base/hex.hpp"
+#include "edhs/codec.hpp"
 
 namespace edhs::test {
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "edhs/codec.hpp"  // IWYU pragma: export

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "edhs/names.hpp"  // IWYU pragma: export

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "edhs/files.hpp"  // IWYU pragma: export

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "edhs/text.hpp"  // IWYU pragma: export
