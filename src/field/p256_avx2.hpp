@@ -74,21 +74,6 @@ struct Radix29x4 {
 
     EDHS_INLINE static bool any(Words x) { return _mm256_testz_si256(__m256i(x), __m256i(x)) == 0; }
 
-    /// Row i receives word i of each source.
-    EDHS_INLINE static void transpose(const Element* const (&sources)[4], Words (&rows)[4]) {
-        Words words[4];
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 4; ++i) std::memcpy(&words[i], sources[i], sizeof(Words));
-        const Words even01 = __builtin_shufflevector(words[0], words[1], 0, 4, 2, 6);
-        const Words even23 = __builtin_shufflevector(words[2], words[3], 0, 4, 2, 6);
-        const Words odd01 = __builtin_shufflevector(words[0], words[1], 1, 5, 3, 7);
-        const Words odd23 = __builtin_shufflevector(words[2], words[3], 1, 5, 3, 7);
-        rows[0] = __builtin_shufflevector(even01, even23, 0, 1, 4, 5);
-        rows[1] = __builtin_shufflevector(odd01, odd23, 0, 1, 4, 5);
-        rows[2] = __builtin_shufflevector(even01, even23, 2, 3, 6, 7);
-        rows[3] = __builtin_shufflevector(odd01, odd23, 2, 3, 6, 7);
-    }
-
 private:
     EDHS_INLINE static Limb times(Limb a, Limb b) { return Limb(_mm256_mul_epu32(__m256i(a), __m256i(b))); }
 

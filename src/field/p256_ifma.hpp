@@ -62,28 +62,6 @@ struct Radix52x8 {
 
     EDHS_INLINE static bool any(Words x) { return _mm512_test_epi64_mask(__m512i(x), __m512i(x)) != 0; }
 
-    /// Row i receives word i of each source.
-    EDHS_INLINE static void transpose(const Element* const (&sources)[8], Words (&rows)[4]) {
-        using Half = Word __attribute__((vector_size(32)));
-        Words pairs[4];  // Sources i and i + 4.
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 4; ++i) {
-            Half low, high;
-            std::memcpy(&low, sources[i], sizeof low);
-            std::memcpy(&high, sources[i + 4], sizeof high);
-            pairs[i] =
-                Words(_mm512_mask_broadcast_i64x4(_mm512_castsi256_si512(__m256i(low)), 0xf0, __m256i(high)));
-        }
-        const Words even01 = __builtin_shufflevector(pairs[0], pairs[1], 0, 8, 2, 10, 4, 12, 6, 14);
-        const Words even23 = __builtin_shufflevector(pairs[2], pairs[3], 0, 8, 2, 10, 4, 12, 6, 14);
-        const Words odd01 = __builtin_shufflevector(pairs[0], pairs[1], 1, 9, 3, 11, 5, 13, 7, 15);
-        const Words odd23 = __builtin_shufflevector(pairs[2], pairs[3], 1, 9, 3, 11, 5, 13, 7, 15);
-        rows[0] = __builtin_shufflevector(even01, even23, 0, 1, 8, 9, 4, 5, 12, 13);
-        rows[1] = __builtin_shufflevector(odd01, odd23, 0, 1, 8, 9, 4, 5, 12, 13);
-        rows[2] = __builtin_shufflevector(even01, even23, 2, 3, 10, 11, 6, 7, 14, 15);
-        rows[3] = __builtin_shufflevector(odd01, odd23, 2, 3, 10, 11, 6, 7, 14, 15);
-    }
-
 private:
     /// Adds a·b to two columns. Only the low 52 bits of a and b count.
     EDHS_INLINE static void add_product(Limb* columns, Limb a, Limb b) {

@@ -7,9 +7,8 @@
 //   limbs any(limb)              whether any lane is not zero
 #pragma once
 
-#include <algorithm>
-
 #include "field/p256.hpp"
+#include "field/transpose.hpp"
 
 namespace edhs::p256::inline EDHS_ISA {
 
@@ -200,7 +199,10 @@ struct ManyLanes {
     /// An `Element` lacks only a factor kRoom, which costs nothing while words are being cut into limbs.
     EDHS_INLINE static Lanes<R, kRoom<R>, true> gather(const Element* const (&sources)[kLanes]) {
         Words rows[4];
-        R::transpose(sources, rows);
+        const Word* words[kLanes];
+        EDHS_UNROLL
+        for (unsigned lane = 0; lane < kLanes; ++lane) words[lane] = sources[lane]->residue.w;
+        load_columns(words, 0, rows);
         return limbs_of<kRoom<R>>(rows);
     }
     static void scatter(const Value& x, Element* out) {

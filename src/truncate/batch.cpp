@@ -1,13 +1,23 @@
 #include <map>
 #include <numeric>
 
+#include "scalar/p256_scalar.hpp"
 #include "truncate/ed25519_batch.hpp"
 #include "truncate/fold.hpp"
+#include "truncate/p256_search.hpp"
 #include "verify/batch_claims.hpp"
 #include "verify/batch_hashing.hpp"
 
 namespace edhs {
 namespace {
+
+/// Turns a prepared form that lacks no bits into a plain signature, unless it is out of range.
+bool restore_p256(std::span<std::uint8_t, 64> signature) {
+    const U256 s = U256::load(&signature[32]);
+    if (!p256::may_be_prepared(p256::load_big_endian(signature.data()), {s, 256})) return false;
+    p256::store_big_endian(s, &signature[32]);
+    return true;
+}
 
 /// Each signature starts in its place in the result, as the wire form padded, and is completed there.
 class BatchRecovery {
@@ -24,6 +34,10 @@ public:
             check_domain(key.scheme(), domain);
             Recovery& recovery = recoveries_[i];
             std::ranges::copy(signature, recovery.signature.begin());
+            if (key.scheme() == Scheme::p256 && known == 256 && restore_p256(recovery.signature)) {
+                by_known_bits[known].push_back(i);
+                continue;
+            }
             if (key.scheme() != Scheme::ed25519 || known < ed25519::kShallowFrom) {
                 alone_.push_back(i);
                 continue;

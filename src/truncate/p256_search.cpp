@@ -76,23 +76,28 @@ StepCounts step_counts(unsigned range_log2, std::size_t memory_limit) {
 
 }  // namespace
 
+bool may_be_prepared(const U256& r, const KnownBits& known) {
+    return r >= kLeastUnambiguousR && r < kOrder && known.value().bit_length() < 256;
+}
+
 std::size_t search_memory(const KnownBits& known) {
     const StepCounts counts = step_counts(255 - known.count(), SIZE_MAX);
     return counts.babies_log2 > 16 ? kBytesPerBabyStep << counts.babies_log2 : 0;
 }
 
-Solution search(const Claim& claim, const KnownBits& known, std::size_t memory_limit, Effort& effort) {
+Solution search(const Incomplete& signature, const KnownBits& known, std::size_t memory_limit,
+                Effort& effort) {
     const P256Kernels& kernels = active_kernels<P256Kernels>();
-    const std::optional<Affine> key = decode_keys(kernels, {&claim.key, 1})[0];
+    const std::optional<Affine> key = decode_keys(kernels, {&signature.key, 1})[0];
     if (!key) return {Verdict::key_not_on_curve};
-    AffinePoint lifted{claim.r, {}};
+    AffinePoint lifted{signature.r, {}};
     kernels.lift(&lifted, 1);
     Affine r;
     if (!kernels.to_affine(lifted, r)) return {Verdict::mismatch};
     Reciprocal over_r;
-    invert_all({&claim.r, 1}, {&over_r, 1});
+    invert_all({&signature.r, 1}, {&over_r, 1});
     const Jacobian p =
-        kernels.add(kernels.comb_multiple(generator_comb(), claim.digest * over_r), jacobian(*key));
+        kernels.add(kernels.comb_multiple(generator_comb(), signature.digest * over_r), jacobian(*key));
     if (p.z.is_zero()) return {Verdict::mismatch};  // Only s = 0 would match.
 
     const unsigned n = known.count();

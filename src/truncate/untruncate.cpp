@@ -48,20 +48,17 @@ Verdict complete_p256(Request& request) {
     Signature& signature = request.signature;
     const KnownBits known = request.known_bits();
     const U256 r = p256::load_big_endian(signature.data());
-    // No prepared form has these.
-    if (r < p256::kLeastUnambiguousR || r >= p256::kOrder || known.value().bit_length() == 256) {
-        return Verdict::scalar_out_of_range;
-    }
+    if (!p256::may_be_prepared(r, known)) return Verdict::scalar_out_of_range;
     if (request.bits == 0) {
         p256::store_big_endian(known.value(), &signature[32]);
         return request.verify_whole();
     }
-    const p256::Claim claim{request.key.bytes(), r,
-                            p256::load_big_endian(Sha256::of(request.message).data())};
+    const p256::Incomplete incomplete{request.key.bytes(), r,
+                                      p256::load_big_endian(Sha256::of(request.message).data())};
     Effort effort(request.options.threads, request.options.progress);
     const std::size_t wanted = p256::search_memory(known);
     const Allowance::Loan loan = wanted != 0 ? request.tables.borrow(wanted) : nullptr;
-    const Solution solution = search(claim, known, loan ? *loan : 0, effort);
+    const Solution solution = search(incomplete, known, loan ? *loan : 0, effort);
     p256::store_big_endian(solution.s, &signature[32]);
     return solution.verdict;
 }

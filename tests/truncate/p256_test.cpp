@@ -1,5 +1,6 @@
 #include "backend/p256_kernels.hpp"
 #include "backend/search_kernels.hpp"
+#include "edhs/batch.hpp"
 #include "support/backends.hpp"
 #include "support/p256_cases.hpp"
 #include "tables/generator/edwards.hpp"
@@ -134,6 +135,30 @@ TEST_CASE("P-256 is recovered at every depth, and no wrong message is accepted")
     const SearchTable small(1 << 20);
     REQUIRE(Chosen(draw(), draw()).is_recovered(40, {.threads = 2}));
     REQUIRE(Chosen(draw(), draw()).is_recovered(38, {.table = &small}));
+}
+
+TEST_CASE("P-256 is recovered in a batch as it is alone") {
+    Cases source(8);
+    std::vector<Chosen> cases;
+    std::vector<Bytes> wires;
+    std::vector<BatchEntry> entries;
+    for (unsigned i = 0; i < 48; ++i) {
+        const mpz_class s = source.uniform() / 2;
+        const Chosen& c = cases.emplace_back(s, source.uniform());
+        Bytes& wire = wires.emplace_back(truncate(Scheme::p256, c.signature, i % 4 == 0 ? 8 : 0));
+        // The high s is valid, but no prepared form has it.
+        if (i % 8 == 1) from_mpz<4>(order() - s).store(&wire[32]);
+        entries.push_back({c.key, wire, bytes_of(i % 3 == 2 ? "x" : "")});
+    }
+    const std::vector<Recovery> recoveries = untruncate_batch(entries);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const Recovery alone = untruncate(entries[i].key, entries[i].signature, entries[i].message);
+        CHECK(alone.verdict == (i % 8 == 1   ? Verdict::scalar_out_of_range
+                                : i % 3 == 2 ? Verdict::mismatch
+                                             : Verdict::valid));
+        CHECK(recoveries[i].verdict == alone.verdict);
+        CHECK(recoveries[i].signature == alone.signature);
+    }
 }
 
 TEST_CASE("P-256 takes a high s, prepares it, and refuses what is out of range") {

@@ -190,9 +190,10 @@ TEST_CASE("P-256's messages of every length are hashed together as libcrypto has
 
 TEST_CASE("P-256's public edge cases") {
     std::vector<Case> cases;
+    std::vector<Bytes> messages;
     std::size_t valid = 0;
     for (const Vector& vector : load_vectors("p256-edges.jsonl")) {
-        const Bytes message = vector.hex("message_hex");
+        const Bytes& message = messages.emplace_back(vector.hex("message_hex"));
         const Case& one =
             cases.emplace_back(Case{vector.key(), vector.hex("signature"), Sha256::of(message)});
         valid += vector.text("valid") == "true";
@@ -201,6 +202,17 @@ TEST_CASE("P-256's public edge cases") {
               (vector.text("valid") == "true"));
     }
     CHECK(check_among_honest(cases) == valid);
+
+    // So many times over, their keys are worth preparing.
+    for (const std::size_t times : {std::size_t{1}, 2 * p256::kSignaturesToPrepare}) {
+        std::vector<BatchEntry> entries;
+        for (std::size_t i = 0; i < times * cases.size(); ++i) {
+            const std::size_t at = i % cases.size();
+            entries.push_back({cases[at].key, cases[at].signature, messages[at]});
+        }
+        const std::vector<Verdict> verdicts = verify_batch(entries), expected = verdicts_of(cases);
+        for (std::size_t i = 0; i < entries.size(); ++i) REQUIRE(verdicts[i] == expected[i % cases.size()]);
+    }
 }
 
 }  // namespace edhs::test::ecdsa
