@@ -25,8 +25,9 @@ def commands(build: Path) -> list[list[str]]:
             runs.append([entry["file"], "--", *flags])
         if "test_support.dir" in entry["command"]:
             support_flags = flags
-    # Fuzzers and the package tests' consumer have no place in this build.
+    # Fuzzers, the package tests' consumer and the browser's module have no place in this build.
     others = [*ROOT.glob("tests/fuzz/*.cpp"), *ROOT.glob("tests/package/**/*.cpp")]
+    others += ROOT.glob("src/web/module/*.cpp")
     return runs + [[str(source), "--", *support_flags] for source in others]
 
 

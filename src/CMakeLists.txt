@@ -39,6 +39,8 @@ endfunction()
 add_library(edhs_headers INTERFACE)
 target_include_directories(edhs_headers INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src
                                                   ${PROJECT_SOURCE_DIR})
+find_path(UTFCPP_INCLUDE_DIR utf8/unchecked.h PATH_SUFFIXES utf8cpp NO_CMAKE_FIND_ROOT_PATH HINTS /usr/include REQUIRED)
+target_include_directories(edhs_headers SYSTEM INTERFACE ${UTFCPP_INCLUDE_DIR})
 target_compile_definitions(edhs_headers INTERFACE EDHS_VERSION="${PROJECT_VERSION}")
 
 function(edhs_add_archive target name)
@@ -54,12 +56,16 @@ endfunction()
 # `standalone` has them for the core alone, and `system` for the library.
 add_library(edhs_core_objects OBJECT)
 target_link_libraries(edhs_core_objects PRIVATE edhs_headers)
-foreach(folder ../tables base scalar field curve backend hash verify truncate payload explain)
+set(tables_folder ../tables)
+if(EMSCRIPTEN)
+  set(tables_folder web/tables)
+endif()
+foreach(folder ${tables_folder} base scalar field curve backend hash verify truncate payload explain)
   edhs_add_folder(edhs_core_objects ${folder})
 endforeach()
 file(GLOB tables CONFIGURE_DEPENDS ../tables/*.bin)
-set_source_files_properties(../tables/tables.cpp PROPERTIES OBJECT_DEPENDS "${tables}" SKIP_UNITY_BUILD_INCLUSION ON
-                            COMPILE_DEFINITIONS EDHS_TABLES_DIR="${PROJECT_SOURCE_DIR}/tables")
+set_source_files_properties(${tables_folder}/tables.cpp PROPERTIES OBJECT_DEPENDS "${tables}"
+                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS EDHS_TABLES_DIR="${PROJECT_SOURCE_DIR}/tables")
 
 edhs_add_archive(edhs_core core $<TARGET_OBJECTS:edhs_core_objects>)
 edhs_add_kernels(edhs_core backend)

@@ -21,17 +21,14 @@ constexpr std::uint32_t search_home(std::uint64_t key) {
 /// Thirteen bits, never all zero.
 constexpr std::uint32_t search_tag(std::uint64_t key) { return static_cast<std::uint32_t>(key) % 8191 + 1; }
 
-}  // namespace edhs::tables
-
-extern "C" {
-
 /// The keys, as a filter in the layout of src/truncate/filter.hpp.
-extern const std::uint64_t edhs_table_search_filter[];
+const std::uint64_t* search_filter();
 
 /// From key to j. Entry j is 2^19·tag + j − 1, in the first slot from its home on that was still 0 in its
 /// turn; the last slot is followed by the first.
-extern const std::uint32_t edhs_table_search_index[];
+const std::uint32_t* search_index();
 
 /// For each width w of 8, 16, 32, 64 and 128, the first w odd multiples of U_1/4w, as u and then v.
-extern const std::uint64_t edhs_table_search_offsets[];
-}
+const std::uint64_t* search_offsets();
+
+}  // namespace edhs::tables

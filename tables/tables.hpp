@@ -1,4 +1,5 @@
-// The tables that are compiled in. Each is a file in this folder, made by generator/ from GMP alone.
+// The tables that are compiled in. Each is a file in this folder, made by generator/ from GMP alone. The
+// browser's module computes the large ones instead (src/web/tables), so each is reached through a function.
 //
 // An Ed25519 point is sixteen little-endian 64-bit words: the lowest 51 bits of y − x, y + x and 2dxy, then
 // their next 51 bits, and so on five times; and a zero.
@@ -14,19 +15,16 @@ inline constexpr unsigned kCombWindow = 9;
 inline constexpr unsigned kEd448Window = 9;
 inline constexpr unsigned kEd448OddMultiples = 1U << (kEd448Window - 2);
 
-}  // namespace edhs::tables
-
-extern "C" {
-
 /// The first kBaseOddMultiples odd multiples of B, then those of 2^128·B.
-extern const std::uint64_t edhs_table_ed25519_odd[];
+const std::uint64_t* ed25519_odd();
 
 /// 28 rows, where row i is 1, 2, ..., 256 times 2^(9i)·B; and one that goes on from the last, up to 512
 /// times.
-extern const std::uint64_t edhs_table_ed25519_comb[];
+const std::uint64_t* ed25519_comb();
 
 /// The first kEd448OddMultiples odd multiples of Ed448's B, then those of 2^224·B, on the twisted curve of
 /// curve/ed448_points.hpp. A point is eight rows of four words: 56 bits each of y − x, y + x, 2(d − 1)xy
 /// and 2.
-extern const std::uint64_t edhs_table_ed448_odd[];
-}
+const std::uint64_t* ed448_odd();
+
+}  // namespace edhs::tables

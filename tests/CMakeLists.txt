@@ -44,6 +44,7 @@ if(EDHS_INSTALL)
 endif()
 
 add_subdirectory(capi)
+add_subdirectory(standalone)
 add_subdirectory(differential)
 if(EDHS_FUZZ)
   add_subdirectory(fuzz)

@@ -3,7 +3,7 @@
 # includes our own arithmetic.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-layers=(include/edhs tables src/{base,scalar,field,curve,backend,hash,standalone,system,verify,truncate,sign,format,protocol,list,payload,explain,table_file,qr,ticket,device,capi,python,bench,cli,install})
+layers=(include/edhs tables src/{base,scalar,field,curve,backend,hash,standalone,system,verify,truncate,sign,format,protocol,list,payload,explain,table_file,qr,ticket,device,capi,python,web,bench,cli,install})
 status=0
 
 forbid() { # FOLDER NAME

@@ -15,7 +15,7 @@ void decode_pair(const Encoding (&encodings)[2], Decoded (&points)[2]) {
 }
 
 bool sum_is_identity(const UInt<7>& base_scalar, const Term (&terms)[2]) {
-    const auto* table = reinterpret_cast<const Addend*>(edhs_table_ed448_odd);
+    const auto* table = reinterpret_cast<const Addend*>(tables::ed448_odd());
     const TableTerm<Addend, 4> halves[] = {
         {table, tables::kEd448Window, (base_scalar << 224 >> 224).words<4>()},
         {table + tables::kEd448OddMultiples, tables::kEd448Window, (base_scalar >> 224).words<4>()},

@@ -8,7 +8,7 @@ namespace edhs::ed25519 {
 
 /// scalar·B.
 EDHS_INLINE TableTerm base_term(const U256& scalar, unsigned window = tables::kBaseWindow) {
-    return {reinterpret_cast<const Affine*>(edhs_table_ed25519_odd), window, scalar};
+    return {reinterpret_cast<const Affine*>(tables::ed25519_odd()), window, scalar};
 }
 
 struct BaseTerms {
@@ -25,7 +25,7 @@ EDHS_INLINE BaseTerms split_base_terms(const U256& scalar, unsigned window = tab
 
 /// scalar·B without doublings.
 EDHS_INLINE CombTerm base_comb_term(const U256& scalar) {
-    return {{reinterpret_cast<const Affine*>(edhs_table_ed25519_comb), tables::kCombWindow}, scalar};
+    return {{reinterpret_cast<const Affine*>(tables::ed25519_comb()), tables::kCombWindow}, scalar};
 }
 
 }  // namespace edhs::ed25519

@@ -6,12 +6,12 @@
 namespace edhs::ed25519 {
 namespace {
 
-using Group = SerialGroup<Portable51>;
-using Element = Fe<Portable51>;
+using Group = SerialGroup<PortableField>;
+using Element = Fe<PortableField>;
 
 using enum Extended::Coordinate;
 
-Element coordinate(const Extended& p, unsigned which) { return broadcast<Portable51>(p.element(which)); }
+Element coordinate(const Extended& p, unsigned which) { return broadcast<PortableField>(p.element(which)); }
 
 Extended extended(const Group::Point& p) {
     Extended out;
@@ -49,14 +49,14 @@ bool has_small_order(const Extended& p) {
 }
 
 U256 encode(const Extended& p) {
-    const Element scale = broadcast<Portable51>(invert_p25519_vartime(p.element(kZ)));
+    const Element scale = broadcast<PortableField>(invert_p25519_vartime(p.element(kZ)));
     U256 encoding = pack(coordinate(p, kY) * scale).lane(0);
     encoding.w[3] |= pack(coordinate(p, kX) * scale).rows[0][0] << 63;
     return encoding;
 }
 
 void normalise(std::span<const Extended> points, Affine* out) {
-    Normaliser<Portable51, Portable51> normaliser;
+    Normaliser<PortableField, PortableField> normaliser;
     for (std::size_t first = 0; first < points.size(); first += normaliser.kMost) {
         for (std::size_t i = first; i < first + normaliser.kMost && i < points.size(); ++i) {
             normaliser.push(Group::load(points[i]));

@@ -57,22 +57,22 @@ inline std::size_t row_width(Units gap, Units unit) {
 /// The H of a row (grid.hpp), whose points are at the amounts (k + 1)·H.
 inline Units half_step(Units gap, std::size_t width) { return gap / static_cast<Units>(4 * width); }
 
-inline Filter built_in_filter() { return Filter({edhs_table_search_filter, tables::kSearchFilterWords}); }
+inline Filter built_in_filter() { return Filter({tables::search_filter(), tables::kSearchFilterWords}); }
 
 inline std::span<const AffinePoint> built_in_offsets(std::size_t width) {
-    return {reinterpret_cast<const AffinePoint*>(edhs_table_search_offsets) + (width - kMinRowWidth), width};
+    return {reinterpret_cast<const AffinePoint*>(tables::search_offsets()) + (width - kMinRowWidth), width};
 }
 
 EDHS_INLINE void prefetch_index(Word key) {
-    __builtin_prefetch(&edhs_table_search_index[tables::search_home(key)]);
+    __builtin_prefetch(&tables::search_index()[tables::search_home(key)]);
 }
 
 /// Offers each δ that the compiled-in index has for the key of the point at `a`, until `accept` takes one.
 bool any_indexed(Units a, Word key, const auto& accept) {
     using namespace tables;
-    for (std::uint32_t slot = search_home(key); edhs_table_search_index[slot] != 0;
-         slot = (slot + 1) % kSearchSlots) {
-        const std::uint32_t entry = edhs_table_search_index[slot];
+    const std::uint32_t* const index = search_index();
+    for (std::uint32_t slot = search_home(key); index[slot] != 0; slot = (slot + 1) % kSearchSlots) {
+        const std::uint32_t entry = index[slot];
         if (entry >> kSearchEntriesLog2 != search_tag(key)) continue;
         const Units distance = (entry % (1U << kSearchEntriesLog2) + Units{1}) * kBuiltInGap;
         if (accept(a - distance) || accept(a + distance)) return true;

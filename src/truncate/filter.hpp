@@ -25,7 +25,9 @@ public:
     [[nodiscard]] unsigned shift() const { return shift_; }
 
     /// Where the key's block starts.
-    [[nodiscard]] std::size_t block(Word key) const { return (key >> shift_) * kBlockWords; }
+    [[nodiscard]] std::size_t block(Word key) const {
+        return static_cast<std::size_t>(key >> shift_) * kBlockWords;
+    }
 
     /// Starts to bring a later key's block into the first-level cache, for a loop that is at `keys[i]`.
     EDHS_INLINE void look_ahead(std::span<const Word> keys, std::size_t i) const {

@@ -20,7 +20,7 @@ void for_each_batch(const Grid& grid, const Filter& filter, Effort& effort, Visi
     effort.run(tasks_of(grid), kTaskRows * 2 * width, [&](std::uint64_t task, unsigned thread) {
         if (!buffers[thread]) buffers[thread] = make_walk_buffer(filter);
         const std::uint64_t first = task * kTaskRows;
-        const std::size_t count = std::min<std::uint64_t>(kTaskRows, grid.rows - first);
+        const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(kTaskRows, grid.rows - first));
         AffinePoint centres[kTaskRows];
         grid.centres(first, {centres, count});
         for (std::size_t at = 0; at < count; at += kMaxRows) {
@@ -75,7 +75,8 @@ void fill_filter(const Grid& grid, FilterMemory& filter, Effort& effort, std::sp
         }
         const std::span<const Word> keys = keys_of(rows, buffer);
         filter.insert(keys, concurrently);
-        if (!tags.empty()) std::copy(keys.begin(), keys.end(), &tags[first * 2 * rows.width]);
+        if (!tags.empty())
+            std::copy(keys.begin(), keys.end(), &tags[static_cast<std::size_t>(first) * 2 * rows.width]);
         return true;
     };
     for_each_batch(grid, filter.filter(), effort, insert);

@@ -11,21 +11,43 @@
 
 namespace edhs {
 
-Table build_table(unsigned entries_log2, Effort& effort) {
+namespace {
+
+/// With H = U_1/2, the centre of row r is (4·width·r + 2·width + 1)·H. The grid refers to `offsets`.
+Grid grid_of_entries(unsigned entries_log2, AffinePoint (&offsets)[kMaxRowWidth]) {
     using ed25519::Units;
-    // With H = U_1/2, the centre of row r is (4·width·r + 2·width + 1)·H.
     const Units half = ed25519::kHalfRange >> (entries_log2 + 1);
     const Units row_step = 4 * static_cast<Units>(kMaxRowWidth) * half;
-    AffinePoint offsets[kMaxRowWidth];
     fill_steps(ed25519::kIdentity, half, 2 * half, offsets);
-    const auto centres = [&](std::uint64_t first, std::span<AffinePoint> out) {
+    const auto centres = [=](std::uint64_t first, std::span<AffinePoint> out) {
         fill_steps(ed25519::kIdentity, static_cast<Units>(first) * row_step + row_step / 2 + half, row_step,
                    out);
     };
     const std::uint64_t rows = (std::uint64_t{1} << entries_log2) / (2 * kMaxRowWidth);
+    return {active_kernels<SearchKernels>().ed25519_walk, offsets, rows, centres};
+}
+
+}  // namespace
+
+Table build_table(unsigned entries_log2, Effort& effort) {
+    AffinePoint offsets[kMaxRowWidth];
     FilterMemory memory(table_bytes_log2(entries_log2));
-    fill_filter({active_kernels<SearchKernels>().ed25519_walk, offsets, rows, centres}, memory, effort);
+    fill_filter(grid_of_entries(entries_log2, offsets), memory, effort);
     return {memory.filter(), entries_log2, memory.owner()};
+}
+
+std::vector<Word> table_keys(unsigned entries_log2) {
+    AffinePoint offsets[kMaxRowWidth];
+    const std::vector<Word> ones(2 * Filter::kBlockWords, ~Word{0});  // A filter that holds every key.
+    std::vector<Word> keys(std::size_t{1} << entries_log2);
+    Effort on_this_thread;
+    search_grid(grid_of_entries(entries_log2, offsets), Filter(ones), on_this_thread,
+                [&](GridPlace place, std::optional<Word> key) {
+                    const auto centre = static_cast<std::int64_t>((4 * place.row + 2) * kMaxRowWidth + 1);
+                    keys[static_cast<std::size_t>((centre + place.k) / 2 - 1)] = key.value();
+                    return std::nullopt;
+                });
+    return keys;
 }
 
 std::optional<Table> SearchTable::State::table_for(unsigned range_log2, Effort& effort) {

@@ -25,6 +25,9 @@ constexpr unsigned table_bytes_log2(unsigned entries_log2) { return entries_log2
 /// Computes a table. It visits 2^entries_log2 points.
 Table build_table(unsigned entries_log2, Effort& effort);
 
+/// The keys of U_1, U_2 and so on, in that order.
+std::vector<Word> table_keys(unsigned entries_log2);
+
 class SearchTable::State {
 public:
     /// A table that is `given` does not count towards the limit.

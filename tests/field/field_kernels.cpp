@@ -70,8 +70,13 @@ constexpr FieldProbe probe(const char* name) {
 // The magnitudes are the largest that are multiplied without a carry, and ones near the largest of all.
 #ifndef __ADX__
 static_assert(Portable51::can_multiply(9, 9) && !Portable51::can_multiply(10, 10));
-constexpr FieldProbe kProbes[] = {probe<Portable51, 9, 9>("5x51"), probe<Portable51, 1, 83>("5x51, lopsided"),
-                                  probe<Portable51, 2000, 2000>("5x51, carried")};
+static_assert(Portable26::can_multiply(1, 31) && !Portable26::can_multiply(1, 32));
+constexpr FieldProbe kProbes[] = {probe<Portable51, 9, 9>("5x51"),
+                                  probe<Portable51, 1, 83>("5x51, lopsided"),
+                                  probe<Portable51, 2000, 2000>("5x51, carried"),
+                                  probe<Portable26, 5, 5>("10 words"),
+                                  probe<Portable26, 1, 31>("10 words, lopsided"),
+                                  probe<Portable26, 2000, 2000>("10 words, carried")};
 #elif !defined(__AVX2__)
 constexpr FieldProbe kProbes[] = {probe<Adx64, 1, 1>("4x64")};
 #elif !defined(__AVX512IFMA__)

@@ -166,7 +166,7 @@ TEST_CASE("every entry of the compiled-in table is the key that a walk computes"
     const std::span<const Word> words = computed.filter.words();
     std::vector<Word> halved(tables::kSearchFilterWords);
     for (std::size_t i = 0; i < words.size(); ++i) halved[i / 8 * 4 + i % 4] |= words[i];
-    REQUIRE(std::equal(halved.begin(), halved.end(), edhs_table_search_filter));
+    REQUIRE(std::equal(halved.begin(), halved.end(), tables::search_filter()));
 }
 
 TEST_CASE("points of mixed order get the verdict of verify under every policy") {

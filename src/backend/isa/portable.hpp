@@ -8,10 +8,10 @@
 
 namespace edhs::inline EDHS_ISA {
 
-using NarrowField = Portable51;
-using WideField = Portable51;
-using PairField = Portable51;
-using PointGroup = SerialGroup<Portable51>;
+using NarrowField = PortableField;
+using WideField = PortableField;
+using PairField = PortableField;
+using PointGroup = SerialGroup<PortableField>;
 inline constexpr double kStepCost = 1;
 using Group448 = SerialGroup448<Portable448>;
 using P256Field = p256::OneLane;

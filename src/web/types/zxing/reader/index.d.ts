@@ -1,0 +1,2 @@
+// The types of what the build copies to this place in the site.
+export { prepareZXingModule, readBarcodes } from "zxing-wasm/reader";
