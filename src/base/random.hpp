@@ -11,7 +11,4 @@ inline constexpr std::size_t kRandomBytesPerCall = 256;
 /// Fills `bytes` straight from the system's generator, or throws `Error`. There is no way to seed it.
 void fill_random(std::span<std::uint8_t> bytes);
 
-/// Initialises libsodium, once. Call it before anything else of that library's; throws `Error` on failure.
-void require_sodium();
-
 }  // namespace edhs

@@ -1,9 +1,9 @@
 #include <openssl/evp.h>
 
-#include "base/libcrypto.hpp"
 #include "bench/inputs.hpp"
 #include "bench/row.hpp"
 #include "edhs/verify.hpp"
+#include "system/libcrypto.hpp"
 
 namespace edhs::bench {
 namespace {

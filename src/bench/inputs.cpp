@@ -2,7 +2,7 @@
 
 #include <sodium.h>
 
-#include "base/random.hpp"
+#include "system/sodium.hpp"
 
 namespace edhs::bench {
 

@@ -3,11 +3,11 @@
 #include <openssl/ec.h>
 #include <openssl/obj_mac.h>
 
-#include "base/libcrypto.hpp"
 #include "bench/checked_calls.hpp"
 #include "hash/sha2.hpp"
 #include "scalar/invert.hpp"
 #include "scalar/p256_scalar.hpp"
+#include "system/libcrypto.hpp"
 
 namespace edhs::bench {
 namespace {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/libcrypto.hpp"
 #include "base/random.hpp"
 #include "format/armor.hpp"
 #include "format/bcrypt_pbkdf.hpp"
@@ -11,6 +10,7 @@
 #include "format/key_formats.hpp"
 #include "hash/sha2.hpp"
 #include "sign/schemes.hpp"
+#include "system/libcrypto.hpp"
 
 namespace edhs {
 namespace {

@@ -2,9 +2,9 @@
 #include <openssl/pkcs12.h>
 #include <openssl/x509.h>
 
-#include "base/libcrypto.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
+#include "system/libcrypto.hpp"
 
 namespace edhs {
 namespace {

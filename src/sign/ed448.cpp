@@ -1,9 +1,9 @@
 #include <openssl/evp.h>
 
-#include "base/libcrypto.hpp"
 #include "sign/declassify.hpp"
 #include "sign/schemes.hpp"
 #include "sign/wiped.hpp"
+#include "system/libcrypto.hpp"
 
 namespace edhs {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/libcrypto.hpp"
 #include "sign/declassify.hpp"
 #include "sign/schemes.hpp"
 #include "sign/wiped.hpp"
+#include "system/libcrypto.hpp"
 #include "system/secret_hash.hpp"
 
 namespace edhs {

@@ -4,7 +4,7 @@
 
 #include <new>
 
-#include "base/random.hpp"
+#include "system/sodium.hpp"
 
 namespace edhs::detail {
 

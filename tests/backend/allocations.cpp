@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <utility>
 
-#include "base/random.hpp"
 #include "differential/compare.hpp"
+#include "system/sodium.hpp"
 
 namespace {
 std::size_t allocations = 0;

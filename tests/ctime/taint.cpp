@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/hash.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/signature_file.hpp"
 #include "format/bcrypt_pbkdf.hpp"
 #include "format/encoding.hpp"
 #include "format/fields.hpp"
+#include "system/secret_hash.hpp"
 
 namespace edhs {
 namespace {
@@ -75,7 +75,7 @@ Bytes encrypted_for_signify(ByteView pair) {
     const Bytes salt(16);
     Secret masked = bcrypt_pbkdf(bytes_of("passphrase"), salt, 1, pair.size());
     for (std::size_t i = 0; i < pair.size(); ++i) masked[i] ^= pair[i];
-    const Sha512::Digest checksum = Sha512::of(pair);
+    const SecretSha512::Digest checksum = SecretSha512::of(pair);
     return encode_base64<Bytes>(joined<Bytes>(
         {bytes_of("EdBK"), big_endian_u32(1), salt, ByteView(checksum).first(8), KeyId{}, masked}));
 }

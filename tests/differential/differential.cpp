@@ -3,7 +3,7 @@
 // side. The batch calls are the plain one, a stream, prepared keys and truncated signatures.
 #include "differential/compare.hpp"
 
-#include "base/random.hpp"
+#include "system/sodium.hpp"
 
 namespace edhs::test {
 namespace {

@@ -1,10 +1,10 @@
 #include <openssl/evp.h>
 
-#include "base/libcrypto.hpp"
 #include "edhs/sign.hpp"
 #include "scalar/hard_cases.hpp"
 #include "support/backends.hpp"
 #include "support/vectors.hpp"
+#include "system/libcrypto.hpp"
 #include "tables/generator/ed448.hpp"
 #include "verify/ed448.hpp"
 

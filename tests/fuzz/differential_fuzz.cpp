@@ -1,6 +1,6 @@
 // The input picks a few signatures and overwrites parts of them; all verifiers must then agree.
-#include "base/random.hpp"
 #include "differential/compare.hpp"
+#include "system/sodium.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace edhs;

@@ -1,6 +1,6 @@
 #define CATCH_CONFIG_RUNNER
-#include "base/random.hpp"
 #include "support/catch.hpp"
+#include "system/sodium.hpp"
 
 int main(int argc, char** argv) {
     edhs::require_sodium();

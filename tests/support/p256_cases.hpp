@@ -6,11 +6,11 @@
 #include <openssl/evp.h>
 #include <openssl/obj_mac.h>
 
-#include "base/libcrypto.hpp"
 #include "curve/p256_points.hpp"
 #include "edhs/codec.hpp"
 #include "scalar/p256_scalar.hpp"
 #include "support/numbers.hpp"
+#include "system/libcrypto.hpp"
 #include "verify/p256.hpp"
 
 namespace edhs::test::ecdsa {

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "hash/sha2.hpp"
