@@ -16,7 +16,7 @@ namespace {
 
 /// The first place from `at` on that holds a quote, a backslash, a control character or a byte above 127; or
 /// else the end. It tests sixteen bytes at once.
-inline std::size_t skip_plain_ascii(std::string_view text, std::size_t at) {
+EDHS_INLINE std::size_t skip_plain_ascii(std::string_view text, std::size_t at) {
     const auto is_special = [](auto each) { return (each < ' ') | (each == '"') | (each == '\\'); };
     for (; text.size() - at >= 16; at += 16) {
         signed char bytes __attribute__((vector_size(16)));

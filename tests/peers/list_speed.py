@@ -105,6 +105,7 @@ def libsodium_seconds() -> float:
 
 
 def run(edhs: str, row: Row) -> None:
+    Path(row.command[1]).read_bytes()  # The disk is not what is measured.
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     result = subprocess.run(
         [edhs, *row.command, "--threads", "1"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
