@@ -31,7 +31,7 @@ void Fields::load(const Row& row) {
     kind_ = row.kind;
     repeated_ = Shape::kNone;
     std::ranges::fill(values_, nullptr);
-    if (kind_ == RowKind::stray) throw stray_error(row.text);
+    if (kind_ == RowKind::stray) throw stray_error(row.text, shape_);
 
     const bool is_json = kind_ == RowKind::json;
     try {

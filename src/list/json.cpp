@@ -36,7 +36,7 @@ public:
 
     void parse() {
         skip_space();
-        if (peek() == '[') throw Error("a JSON array, not an object", "write one object a line: jq -c '.[]'");
+        if (peek() == '[') throw json_array_error();
         if (!take('{')) throw Error("not a JSON object");
         object(1);
         skip_space();
@@ -197,6 +197,10 @@ private:
 };
 
 }  // namespace
+
+Error json_array_error() {
+    return Error("a JSON array, not an object", "write one object a line: jq -c '.[]'");
+}
 
 void parse_json_object(std::string_view text, ParsedRow& out) {
     out.reset(text);

@@ -6,12 +6,15 @@
 // Nor is it faster: 177 ns against 132 for a record of 400 bytes, on a Zen 4.
 #pragma once
 
+#include "edhs/error.hpp"
 #include "list/members.hpp"
 
 namespace edhs::list {
 
 /// The deepest nesting, counting the record itself.
 inline constexpr unsigned kMaxJsonDepth = 64;
+
+Error json_array_error();
 
 /// Reads one object, strictly as in RFC 8259. Throws `Error` otherwise, leaving the members before the fault.
 void parse_json_object(std::string_view text, ParsedRow& out);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "edhs/explain.hpp"
+#include "list/json.hpp"
 #include "list/lines.hpp"
 
 namespace edhs::list {
@@ -18,9 +19,15 @@ bool begins_json_record(std::string_view line) {
 
 }  // namespace
 
-Error stray_error(std::string_view line) {
+std::string layout_hint(const Shape& shape) {
+    return std::string(
+               "write JSON Lines (from an array: jq -c '.[]'), or CSV or TSV under a header such as ") +
+           (shape.needs() == Needs::message ? "id,message" : "public_key,signature,message");
+}
+
+Error stray_error(std::string_view line, const Shape& shape) {
     return explain(Subject::list, bytes_of(line))
-        .value_or(Error("neither a JSON object on one line nor a row under a header", kLayoutHint));
+        .value_or(Error("neither a JSON object on one line nor a row under a header", layout_hint(shape)));
 }
 
 void Layout::see(const Row& line) {
@@ -43,7 +50,9 @@ void Layout::adopt(Header header, std::uint64_t line) {
 
 void Layout::give_up() {
     const std::vector<Seen> lines = std::exchange(first_lines_, {});
-    if (!cause_ && !lines.empty()) cause_ = explain(Subject::list, bytes_of(lines[0].text));
+    if (cause_ || lines.empty()) return;
+    cause_ = explain(Subject::list, bytes_of(lines[0].text));
+    if (trim_blanks(lines[0].text) == "[" || lines[0].text.starts_with("[{")) cause_ = json_array_error();
     if (cause_) return;
     for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
         if (shape_.needs() != Needs::message && !may_hold_signature(lines[i + 1].text)) continue;

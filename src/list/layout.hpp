@@ -6,12 +6,11 @@
 
 namespace edhs::list {
 
-inline constexpr const char* kLayoutHint =
-    "write JSON Lines (from an array: jq -c '.[]'), or CSV or TSV under a header such as "
-    "public_key,signature,message";
+/// What a list should look like.
+std::string layout_hint(const Shape& shape);
 
 /// Why `line`, which stands before the first JSON object or the header, is no record.
-Error stray_error(std::string_view line);
+Error stray_error(std::string_view line, const Shape& shape);
 
 class Layout {
 public:

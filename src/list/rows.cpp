@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds kTitlePatience{1000};
 Got RowReader::next(Row& row, Clock::time_point deadline) {
     const Got got = next_row(row, deadline);
     if (got == Got::end && !last_offset_)
-        throw Error(stream().input().name + " holds no records", kLayoutHint);
+        throw Error(stream().input().name + " holds no records", layout_hint(shape_));
     if (got != Got::one) return got;
     if (on_fault_ == OnFault::stop && layout_.fault()) throw *summary().fault;
     last_offset_ = row.offset;
@@ -76,7 +76,7 @@ Got RowReader::find_layout(Clock::time_point deadline) {
         throw Error(
             ErrorKind::limit,
             stream().input().name + " has no JSON object and no header in its first 1000 lines or 16 MiB",
-            kLayoutHint);
+            layout_hint(shape_));
     }
     lines_.replay();
     blank_from_.reset();

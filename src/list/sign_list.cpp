@@ -28,7 +28,9 @@ public:
         for (const Row& row : rows) {
             const std::size_t start = records.json_lines.size();
             try {
-                append_record(parser_.parse_or_file(row), records.json_lines);
+                const RecordMessage message = parser_.parse_or_file(row);
+                append_record(message, records.json_lines);
+                if (message.has_leading_space) ++records.with_leading_space;
                 ++records.count;
             } catch (const Error& error) {
                 if (error.kind() == ErrorKind::internal) throw;

@@ -14,6 +14,8 @@ namespace edhs {
 namespace list {
 namespace {
 
+/// A larger block falls out of the cache, which costs as much as the larger batch gains.
+constexpr std::size_t kMostBlockRows = 2048;
 /// A search past this depth takes long enough that the answers before it are given first.
 constexpr unsigned kMostShallowBits = 32;
 /// Short files are read into memory and verified with the other records, up to this much for a block.
@@ -267,7 +269,7 @@ private:
 
     // Of the present block.
     Time now_;
-    Arena arena_{std::size_t{2} << 20};
+    Arena arena_{std::size_t{1} << 20};
     std::size_t file_bytes_ = 0;
     std::shared_ptr<std::vector<RecordAnswer>> answers_;  // Steps that wait for their turn share it.
     Queue whole_;
@@ -304,7 +306,7 @@ ListSummary verify_list(const ListInput& input, VerifyListOptions options, const
                      options.answer_each_record ? OnFault::answer_each_row : OnFault::stop);
     ShardRows rows(reader, options.shard);
     const bool has_many_keys = bare_keys.keys().size() > 16;
-    run_pipeline(rows, {options.threads, options.root || rules.max_bits > 0 || has_many_keys},
+    run_pipeline(rows, {options.threads, options.root || rules.max_bits > 0 || has_many_keys, kMostBlockRows},
                  [&] { return std::make_unique<ListVerifier>(reader, options, root, answer); });
     return rows.summary();
 }

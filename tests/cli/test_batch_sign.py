@@ -12,7 +12,9 @@ def sign(sh):
     sh("edhs keygen -o a")
 
     def run(text, flags="", status=0):
-        result = sh(f"edhs batch-sign -k a.key {flags}", status, text if isinstance(text, bytes) else text.encode())
+        result = sh(
+            f"edhs batch-sign -k a.key {flags}", status, text if isinstance(text, bytes) else text.encode()
+        )
         result.records = [json.loads(line) for line in result.stdout.splitlines()]
         return result
 
@@ -33,7 +35,9 @@ def test_each_signature_is_that_of_sign(sh, sign):
         ({"message": ""}, b""),
     ]
     key = sh("edhs key convert a.pub --format hex").out.strip()
-    result = sign("".join(json.dumps(fields | {"signature": "old"}) + "\n" for fields, _ in given), "--root .")
+    result = sign(
+        "".join(json.dumps(fields | {"signature": "old"}) + "\n" for fields, _ in given), "--root ."
+    )
     assert result.records == [
         fields | {"public_key": key, "signature": sh("edhs sign -k a.key", stdin=message).out.strip()}
         for fields, message in given
@@ -54,7 +58,9 @@ def test_each_signature_is_that_of_sign(sh, sign):
     ],
 )
 def test_batch_verify_takes_the_records(sh, scheme, writing, reading):
-    sh(f"edhs keygen -o k --scheme {scheme}; (echo message; seq 30) | edhs batch-sign -k k.key {writing} -o out")
+    sh(
+        f"edhs keygen -o k --scheme {scheme}; (echo message; seq 30) | edhs batch-sign -k k.key {writing} -o out"
+    )
     assert "30 valid" in sh(f"edhs batch-verify out {reading}").err
     assert "30 valid" in sh(f"edhs batch-verify -p k.pub out {reading}").err
 
@@ -70,8 +76,16 @@ def test_a_table_of_one_column_has_no_delimiter(sign, encoding):
     assert messages(sign(text.encode(encoding))) == ["Hello, world; a|b", 'two\r\nlines, "quoted"', "", "id"]
 
 
+def test_a_space_after_the_delimiter_is_signed_with_a_warning(sign):
+    result = sign("id, message\na, one\nb,two\n")
+    assert messages(result) == [" one", "two"]
+    assert "in 1 record, a space after" in result.err
+
+
 def test_a_template_over_an_export(sign):
-    result = sign("Guests, 2031;;\nOrder;Name;Seat\n17;Ann;A1\n", "--field id=Order --template 'gala;{Order};{Seat}'")
+    result = sign(
+        "Guests, 2031;;\nOrder;Name;Seat\n17;Ann;A1\n", "--field id=Order --template 'gala;{Order};{Seat}'"
+    )
     assert [(each["id"], each["message"]) for each in result.records] == [("17", "gala;17;A1")]
 
 
@@ -90,6 +104,7 @@ def test_malformed_records_are_named_and_the_rest_go_on(sign):
         ("Order,Seat\n1,a\n2,b\n", "--template {Order}{Sear}", "lacks the column 'Sear'"),
         ("one\ntwo\nthree\n", "", "lacks the column 'message', and has 'one'"),
         ("message\n", "", "no records"),
+        ('[\n  {\n    "message": "a"\n  }\n]\n', "", "a JSON array"),
         ("message\na\nb\n", "--bits 12", "whole number of bytes"),
         ("message\na\nb\n", "--fold", "add --bits"),
         ("message\na\nb\n", "--format raw", "are text"),

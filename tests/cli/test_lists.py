@@ -319,13 +319,24 @@ def test_flags_mean_in_a_list_what_they_mean_to_verify(sh, check):
     sh("edhs keygen -o alice; printf hello > m")
     domains = ["", "--context pay", "--context ''", "--variant ph", "--variant ph --context pay"]
     records = [
-        json.loads(sh(f"edhs batch-sign -k alice.key {each}", stdin=b"message\nhello").out) for each in domains
+        json.loads(sh(f"edhs batch-sign -k alice.key {each}", stdin=b"message\nhello").out)
+        for each in domains
     ]
     for flags in domains[1:]:
-        expected = [status_of(sh, f"edhs verify -p alice.pub -S {each['signature']} m {flags}") for each in records]
+        expected = [
+            status_of(sh, f"edhs verify -p alice.pub -S {each['signature']} m {flags}") for each in records
+        ]
         bare = [{"signature": each["signature"], "message": "hello"} for each in records]
-        assert [int(each != "valid") for each in statuses(check(bare, f"-p alice.pub {flags}", 1))] == expected
-    assert statuses(check(records, "--context pay", 1)) == ["invalid", "valid", "invalid", "invalid", "invalid"]
+        assert [
+            int(each != "valid") for each in statuses(check(bare, f"-p alice.pub {flags}", 1))
+        ] == expected
+    assert statuses(check(records, "--context pay", 1)) == [
+        "invalid",
+        "valid",
+        "invalid",
+        "invalid",
+        "invalid",
+    ]
 
 
 def test_a_p256_key_of_x_and_y_needs_its_scheme(sh, check):
@@ -341,7 +352,8 @@ def test_any_key_of_a_keyring_may_have_signed(sh, check, bits):
     sh("for k in a b c; do edhs keygen -o $k; done; edhs keygen -o p --scheme p256")
     names = "abpbca" if bits < 40 else "abcb"
     records = [
-        json.loads(sh(f"edhs batch-sign -k {name}.key --bits {bits}", stdin=b"message\nhello").out) for name in names
+        json.loads(sh(f"edhs batch-sign -k {name}.key --bits {bits}", stdin=b"message\nhello").out)
+        for name in names
     ]
     ring = "-p a.pub -p b.pub" + (" -p p.pub" if "p" in names else "")
     for form in [records, [without(without(each, "public_key"), "scheme") for each in records]]:
@@ -356,7 +368,9 @@ def test_a_keyring_names_its_signers_and_enforces_their_limits(sh, check):
         blob = b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + bytes.fromhex(record(signer=signer)["public_key"])
         return f"ssh-ed25519 {base64.b64encode(blob).decode()}\n"
 
-    Path("team").write_text(f'ann {line(0)}bob valid-before="20300101Z" {line(1)}cy namespaces="git" {line(2)}')
+    Path("team").write_text(
+        f'ann {line(0)}bob valid-before="20300101Z" {line(1)}cy namespaces="git" {line(2)}'
+    )
     records = [record(signer=n) for n in range(3)]
     for form in [records, [without(each, "public_key") for each in records]]:
         for flags, signers in [
@@ -371,7 +385,11 @@ def test_a_keyring_names_its_signers_and_enforces_their_limits(sh, check):
 
 def test_fields_from_other_members(check):
     good = record()
-    nested = {"a/b": {"k~": [0, good["public_key"]]}, "h": {"sig": good["signature"], "n": 7}, "body": "hello"}
+    nested = {
+        "a/b": {"k~": [0, good["public_key"]]},
+        "h": {"sig": good["signature"], "n": 7},
+        "body": "hello",
+    }
     flags = "--field public_key=/a~1b/k~0/1 --field signature=/h/sig --field id=/h/n --field message=body"
     repeated = json.dumps(nested).replace('"n": 7', '"sig": "00"')
     records = [nested, nested | {"message": "x", "file": "y"}, nested | {"h": "sig"}, good, repeated]
@@ -509,7 +527,9 @@ def test_shards_of_a_growing_list_meet(sh, check):
         Path("list").write_text(text + jsonl([record(message="forged")] * 10 * index))
         result = sh(f"edhs batch-verify list --json --shard {index}/3 --size {size}")
         results += answers(result)
-        begin, end, beyond = map(int, re.search(r"bytes (\d+) to (\d+); (\d+) bytes beyond", result.err).groups())
+        begin, end, beyond = map(
+            int, re.search(r"bytes (\d+) to (\d+); (\d+) bytes beyond", result.err).groups()
+        )
         assert (begin, beyond) == (reached, Path("list").stat().st_size - size)
         reached = end
     assert (results, reached) == (whole, size)
@@ -531,7 +551,18 @@ def test_a_list_that_shrinks_is_an_error(sh):
 def test_known_answers_come_before_a_deep_search(sh):
     forged = record(message="forged")
     Path("list").write_text(jsonl([record()] * 3 + [forged | {"signature": forged["signature"][:112]}]))
-    command = ["edhs", "batch-verify", "list", "--json", "--threads", "1", "--max-bits", "64", "--max-memory", "1"]
+    command = [
+        "edhs",
+        "batch-verify",
+        "list",
+        "--json",
+        "--threads",
+        "1",
+        "--max-bits",
+        "64",
+        "--max-memory",
+        "1",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         lines = [json.loads(process.stdout.readline())["line"] for _ in range(3)]
         searching = process.poll() is None

@@ -64,7 +64,9 @@ def write_lists(edhs: str) -> None:
         return jsonl({"message_hex": chance.randbytes(size).hex()} for _ in range(count))
 
     def signed_under_new_key(name: str, scheme: str, text: str) -> list[Record]:
-        subprocess.run([edhs, "keygen", "--force", "-o", name, "--scheme", scheme], capture_output=True, check=True)
+        subprocess.run(
+            [edhs, "keygen", "--force", "-o", name, "--scheme", scheme], capture_output=True, check=True
+        )
         command = [edhs, "batch-sign", "-k", f"{name}.key"]
         lines = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
         return [json.loads(line) for line in lines.splitlines()]
@@ -92,7 +94,9 @@ def write_lists(edhs: str) -> None:
 
 def libsodium_seconds() -> float:
     """One verification, less what the call from Python costs."""
-    records = [[bytes.fromhex(text) for text in signed(n, n.to_bytes(64, "big")).values()] for n in range(500)]
+    records = [
+        [bytes.fromhex(text) for text in signed(n, n.to_bytes(64, "big")).values()] for n in range(500)
+    ]
     size = ctypes.c_ulonglong(64)
 
     def spent(call: Callable[..., int]) -> float:
@@ -101,7 +105,9 @@ def libsodium_seconds() -> float:
             sys.exit("libsodium refused a good signature")
         return (time.thread_time() - start) / len(records)
 
-    return min(spent(SODIUM.crypto_sign_verify_detached) for _ in range(5)) - spent(SODIUM.sodium_runtime_has_neon)
+    return min(spent(SODIUM.crypto_sign_verify_detached) for _ in range(5)) - spent(
+        SODIUM.sodium_runtime_has_neon
+    )
 
 
 def run(edhs: str, row: Row) -> None:
@@ -111,7 +117,10 @@ def run(edhs: str, row: Row) -> None:
         [edhs, *row.command, "--threads", "1"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if f"{row.records} records: {row.records - row.bad} " not in result.stderr or " 0 malformed" not in result.stderr:
+    if (
+        f"{row.records} records: {row.records - row.bad} " not in result.stderr
+        or " 0 malformed" not in result.stderr
+    ):
         sys.exit(f"{row.name}: {result.stderr}")
     row.seconds.append((after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) / row.records)
 
@@ -137,8 +146,12 @@ def measure(edhs: str, pattern: str, rounds: int) -> bool:
             run(edhs, row)
     sodium = min(baselines)
     best = {row.name: min(row.seconds) for row in rows}
-    ifma = os.environ.get("EDHS_BACKEND", "ifma") == "ifma" and "avx512ifma" in Path("/proc/cpuinfo").read_text()
-    print(f"libsodium verifies in {sodium * 1e6:.1f} µs; the floors are those {'with' if ifma else 'without'} IFMA")
+    ifma = (
+        os.environ.get("EDHS_BACKEND", "ifma") == "ifma" and "avx512ifma" in Path("/proc/cpuinfo").read_text()
+    )
+    print(
+        f"libsodium verifies in {sodium * 1e6:.1f} µs; the floors are those {'with' if ifma else 'without'} IFMA"
+    )
 
     met = True
     # The row, what it is, what it is held against, whether more is better, and its two floors and its goal.
@@ -167,7 +180,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("edhs", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", help="keeps the lists (500 MB) for the next run")
-    parser.add_argument("--rows", default="", help="a regex on: distinct one-key some-bad short pem p256 sign")
+    parser.add_argument(
+        "--rows", default="", help="a regex on: distinct one-key some-bad short pem p256 sign"
+    )
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     edhs = str(arguments.edhs.resolve())
