@@ -58,9 +58,8 @@ def test_each_signature_is_that_of_sign(sh, sign):
     ],
 )
 def test_batch_verify_takes_the_records(sh, scheme, writing, reading):
-    sh(
-        f"edhs keygen -o k --scheme {scheme}; (echo message; seq 30) | edhs batch-sign -k k.key {writing} -o out"
-    )
+    sh(f"edhs keygen -o k --scheme {scheme}")
+    sh(f"(echo message; seq 30) | edhs batch-sign -k k.key {writing} -o out")
     assert "30 valid" in sh(f"edhs batch-verify out {reading}").err
     assert "30 valid" in sh(f"edhs batch-verify -p k.pub out {reading}").err
 

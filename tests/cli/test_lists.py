@@ -411,7 +411,8 @@ def test_fields_from_other_columns(check):
 def test_a_template_builds_the_message(check):
     body = '{"b": [1.50, "\\u00e9"]}'
     fields = json.dumps(signed(f"{{1e3}}é\n.{body}.null.true".encode()))[1:-1]
-    line = f'{{{fields}, "t": 1e3, "s": {{"x": "\\u00e9\\n"}}, "body": {body} , "n": null, "y": true, "message": 5}}'
+    line = f'{{{fields}, "t": 1e3, "s": {{"x": "\\u00e9\\n"}}, "body": {body} , '
+    line += '"n": null, "y": true, "message": 5}'
     results = check([line, line.replace('"t"', '"u"')], "--template '{{{t}}}{/s/x}.{body}.{n}.{y}'", 2)
     assert statuses(results) == ["valid", "malformed"]
     assert "'t'" in results[1]["reason"]
@@ -486,6 +487,7 @@ def test_schemes_and_truncations_mix(sh, check):
         made("ed25519", "| edhs truncate --bits 24"),
     ]
     assert statuses(check(records, "--root . --max-bits 16", 2)) == ["valid"] * 6 + ["invalid", "malformed"]
+    check(records[:6], "--root . --max-bits 16 --policy libsodium")
     folded = [made("ed25519", "| edhs truncate --bits 24 --fold"), *records[:4], record()]
     check(folded, "--root . --max-bits 24 --fold")
 
@@ -507,6 +509,16 @@ def test_files_stay_under_the_root(sh, check):
 def test_a_file_longer_than_any_line_streams(check):
     Path("big").write_bytes(bytes(17 * MIB))
     check([signed(bytes(17 * MIB)) | {"file": "big"}], "--root .")
+
+
+@pytest.mark.parametrize("bits", [0, 16])
+def test_a_long_file_is_read_again_for_each_key(sh, bits):
+    Path("big").write_bytes(bytes(MIB))
+    sh("edhs keygen -o a; for k in p q; do edhs keygen -o $k --scheme p256; done")
+    made = json.loads(sh(f"edhs batch-sign -k q.key --root . --bits {bits}", stdin=b"file\nbig").out)
+    command = "edhs batch-verify -p a.pub -p p.pub -p q.pub --root . --max-bits 16 --policy zip215 --json"
+    (answer,) = answers(sh(command, stdin=jsonl([{"file": "big", "signature": made["signature"]}]).encode()))
+    assert answer["key"] == "q.pub"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -149,9 +149,7 @@ def measure(edhs: str, pattern: str, rounds: int) -> bool:
     ifma = (
         os.environ.get("EDHS_BACKEND", "ifma") == "ifma" and "avx512ifma" in Path("/proc/cpuinfo").read_text()
     )
-    print(
-        f"libsodium verifies in {sodium * 1e6:.1f} µs; the floors are those {'with' if ifma else 'without'} IFMA"
-    )
+    print(f"libsodium verifies in {sodium * 1e6:.1f} µs; floors {'with' if ifma else 'without'} IFMA")
 
     met = True
     # The row, what it is, what it is held against, whether more is better, and its two floors and its goal.
