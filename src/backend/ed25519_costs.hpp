@@ -10,7 +10,7 @@ namespace edhs::ed25519 {
 
 struct Costs {
     unsigned lanes;
-    /// The lanes of the next narrower representation, for what is left over.
+    /// The lanes for what is left over: half as many, where the back end has such vectors.
     unsigned fewer_lanes;
     /// A doubling or an addition of one point alone, which waits for the one before.
     double step;
@@ -51,7 +51,7 @@ struct Costs {
     [[nodiscard]] EDHS_INLINE constexpr double pippenger(const Sum& sum) const {
         double least = 0;
         for (unsigned width = 3; width <= 10; ++width) {
-            const double cost = (1.1 * sum.bits + sum.longest * (step + 1.6 * (1U << (width - 1)))) / width;
+            const double cost = (1.15 * sum.bits + sum.longest * (step + 1.9 * (1U << (width - 1)))) / width;
             if (width == 3 || cost < least) least = cost;
         }
         return step * sum.longest + least + base();
@@ -71,7 +71,7 @@ private:
     }
     /// Half of a vector takes half of its time on some processors, and all of it on others.
     [[nodiscard]] EDHS_INLINE constexpr double in_lanes(unsigned width) const {
-        return kShortSum * (width == lanes ? lanes : 0.6 * lanes);
+        return kShortSum * (width == lanes ? lanes : 0.55 * lanes);
     }
     [[nodiscard]] EDHS_INLINE constexpr double base() const {
         return Comb::digits(tables::kCombWindow) + step * lanes;

@@ -14,6 +14,16 @@
 namespace edhs::ed25519 {
 namespace {
 
+template <class R>
+auto half_of() {
+    if constexpr (requires { typename R::Half; }) {
+        return typename R::Half{};
+    } else {
+        return R{};
+    }
+}
+using HalfField = decltype(half_of<WideField>());
+
 Extended stored(const PointGroup::Point& point) {
     Extended out;
     PointGroup::store(point, &out);
@@ -35,7 +45,7 @@ void decode_all(std::span<const U256> encodings, Affine* points, bool* on_curve)
         } else if (left <= kPairChains * PairField::kLanes) {
             decode.operator()<PairField, kPairChains>();
         } else if (left <= kLanes) {
-            decode.operator()<WideField, 1>();
+            decode.operator()<HalfField, kLanes / HalfField::kLanes>();
         } else {
             decode.operator()<WideField, 2>();
         }
@@ -60,7 +70,7 @@ constexpr decltype(Kernels::propose_halves) proposer() {
     }
 }
 
-constexpr Costs kCosts{WideField::kLanes, PairField::kLanes, kStepCost};
+constexpr Costs kCosts{WideField::kLanes, HalfField::kLanes, kStepCost};
 
 void all_short_sums(std::span<const ShortSum> sums, Extended* results) {
     for (std::size_t done = 0; done < sums.size();) {
@@ -75,7 +85,7 @@ void all_short_sums(std::span<const ShortSum> sums, Extended* results) {
             const BaseTerms base = split_base_terms(sums[done].base_scalar);
             results[done] = straus_sum(sums[done].terms, base.halves);
         } else {
-            lanes == kCosts.lanes ? in_lanes.operator()<WideField>() : in_lanes.operator()<PairField>();
+            lanes == kCosts.lanes ? in_lanes.operator()<WideField>() : in_lanes.operator()<HalfField>();
         }
         done += lanes;
     }

@@ -12,10 +12,13 @@
 
 namespace edhs::inline EDHS_ISA {
 
-template <class Vector>
+/// `Waits` is for work in which each product waits for the one before, as one point's does.
+template <class Vector, bool Waits>
 struct Ifma : Radix<Vector, 5> {
     using Base = Radix<Vector, 5>;
     using typename Base::Limbs;
+    /// For lanes that are left over: some processors run half of a vector in half the time.
+    using Half = Ifma<Words4, false>;
 
     /// A point of parallel_group.hpp and its products fit the 32 registers.
     static constexpr bool kFitsRegisters = true;
@@ -69,7 +72,7 @@ private:
     /// One multiplication is fewer instructions than three additions and a shift, but on Intel far slower to
     /// finish.
     EDHS_INLINE static Vector times_19(Vector x) {
-        if constexpr (sizeof(Vector) == 32) return Base::times_19(x);
+        if constexpr (Waits) return Base::times_19(x);
         Vector factor = Vector{} + 19;
         asm("" : "+v"(factor));  // Keeps the compiler from turning it back into shifts.
         return x * factor;
@@ -95,8 +98,8 @@ private:
     /// `times` times there. A column is summed by Horner's rule in those weights.
     EDHS_INLINE static Limbs fold(const auto& add_term) {
         Limbs r;
-        if constexpr (sizeof(Vector) == 64) {
-            // Eight lanes are used where there is other work to overlap, so a column is one long chain, which
+        if constexpr (!Waits) {
+            // With other work to overlap, a column is one long chain, which
             // takes the fewest instructions. The ten advance in turn, or they would clog the scheduler.
             Limbs low{}, high{};
             advance<4>(low, high, add_term);
@@ -105,7 +108,7 @@ private:
             EDHS_UNROLL
             for (unsigned k = 0; k < 5; ++k) r.v[k] = low.v[k] + times_19(high.v[k]);
         } else {
-            // Four lanes wait for each result, so a column is three short chains, and those with the most
+            // Here a column is three short chains, and those with the most
             // still to do come first.
             EDHS_UNROLL
             for (unsigned k = 0; k < 5; ++k) r.v[k] = times_19(short_chains(k + 5, add_term));
@@ -140,7 +143,7 @@ private:
     }
 };
 
-using Ifmax4 = Ifma<Words4>;
-using Ifmax8 = Ifma<Words8>;
+using Ifmax4 = Ifma<Words4, true>;
+using Ifmax8 = Ifma<Words8, false>;
 
 }  // namespace edhs::inline EDHS_ISA

@@ -87,6 +87,7 @@ constexpr FieldProbe kProbes[] = {
 #else
 constexpr FieldProbe kProbes[] = {
     probe<Ifmax4, 1, 1>("4 lanes"), probe<Ifmax4, 2000, 2000>("4 lanes, carried"),
+    probe<Ifmax8::Half, 1, 1>("half of 8 lanes"),
     probe<Ifmax8, 1, 1>("8 lanes"), probe<Ifmax8, 2000, 2000>("8 lanes, carried")};
 #endif
 
