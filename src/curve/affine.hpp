@@ -52,7 +52,7 @@ void encode_all(std::span<const ed25519::Extended> points, U256* encodings) {
             normaliser.push(LaneGroup<R>::load(&points[at], points.size() - at));
         }
         normaliser.finish([&](std::size_t i, const Fe<R>& x, const Fe<R>& y) {
-            const Packed<kLanes> xs = pack(x), ys = pack(y);
+            const Packed<kLanes> xs = to_words(x), ys = to_words(y);
             const std::size_t at = first + i * kLanes;
             for (unsigned lane = 0; lane < kLanes && at + lane < points.size(); ++lane) {
                 encodings[at + lane] = ys.lane(lane);

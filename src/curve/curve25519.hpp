@@ -37,8 +37,8 @@ public:
         static_cast<void>(invert_all<R, One>(denominators_, size_, products_));  // `push` left no zero.
         for (std::size_t i = 0, at = 0; i < size_; ++i) {
             const Fe<R> common = times(points_[i].sum, denominators_[i]);
-            const Packed<R::kLanes> u = pack(times(common, points_[i].x));
-            const Packed<R::kLanes> v = pack(times(times(common, points_[i].z), broadcast<R>(kRoot)));
+            const Packed<R::kLanes> u = to_words(times(common, points_[i].x));
+            const Packed<R::kLanes> v = to_words(times(times(common, points_[i].z), broadcast<R>(kRoot)));
             for (unsigned lane = 0; lane < R::kLanes && at < count; ++lane)
                 out[at++] = {u.lane(lane), v.lane(lane)};
         }

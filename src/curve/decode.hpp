@@ -28,7 +28,7 @@ void decode_group(const U256* encodings, std::size_t count, ed25519::Affine* poi
         words[3] &= ~Word{0} >> 1;
         Packed<kLanes> packed;
         std::memcpy(&packed, words, sizeof packed);
-        y.v[k] = unpack<R>(packed);
+        y.v[k] = from_words<R>(packed);
         const Fe<R> yy = times(y.v[k], y.v[k]);
         u.v[k] = carried(yy - one);
         v.v[k] = carried(times(yy, broadcast<R>(ed25519::kD)) + one);

@@ -45,13 +45,13 @@ bool has_small_order(const Extended& p) {
     // The points of order 1, 2 and 4 are those with xy = 0. Those of order 8 double to y = 0, and the
     // double's y has the numerator x² + y².
     if (p.element(kX).is_zero() || p.element(kY).is_zero()) return true;
-    return pack(square(coordinate(p, kX)) + square(coordinate(p, kY))).lane(0).is_zero();
+    return to_words(square(coordinate(p, kX)) + square(coordinate(p, kY))).lane(0).is_zero();
 }
 
 U256 encode(const Extended& p) {
     const Element scale = broadcast<PortableField>(invert_p25519_vartime(p.element(kZ)));
-    U256 encoding = pack(coordinate(p, kY) * scale).lane(0);
-    encoding.w[3] |= pack(coordinate(p, kX) * scale).rows[0][0] << 63;
+    U256 encoding = to_words(coordinate(p, kY) * scale).lane(0);
+    encoding.w[3] |= to_words(coordinate(p, kX) * scale).rows[0][0] << 63;
     return encoding;
 }
 

@@ -32,7 +32,7 @@ void decode_ed448(const ed448::Encoding* encodings, ed448::Decoded* points) {
     static_assert(Count <= R::kLanes);
     UInt<7> values[Count];
     for (unsigned i = 0; i < Count; ++i) values[i] = encodings[i].y;
-    const Fe<R> y = unpack448<R>(packed448<R::kLanes>(values));
+    const Fe<R> y = from_words448<R>(packed448<R::kLanes>(values));
     const Fe<R> one = small448<R, 1>();
     const auto yy = square(y);
     const auto u = yy - one;
@@ -46,11 +46,11 @@ void decode_ed448(const ed448::Encoding* encodings, ed448::Decoded* points) {
     const auto h = yy + xx;
     const auto f = one + one - h;
     const auto ef = e * f, gh = g * h;
-    const Packed448<R::kLanes> parts[] = {pack448(gh - ef), pack448(gh + ef),
-                                          pack448(e * h * small448<R, ed448::kTwistedTwoD>()),
-                                          pack448(f * (g + g))};
+    const Packed448<R::kLanes> parts[] = {to_words448(gh - ef), to_words448(gh + ef),
+                                          to_words448(e * h * small448<R, ed448::kTwistedTwoD>()),
+                                          to_words448(f * (g + g))};
 
-    const Packed448<R::kLanes> root = pack448(x), error = pack448(v * xx - u);
+    const Packed448<R::kLanes> root = to_words448(x), error = to_words448(v * xx - u);
     for (unsigned i = 0; i < Count; ++i) {
         for (unsigned part = 0; part < 4; ++part) points[i].addend.set_lane(part, parts[part], i);
         points[i].negative = (root.rows[0][i] % 2 == 1) != encodings[i].x_is_odd;

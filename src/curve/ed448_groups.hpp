@@ -28,7 +28,7 @@ struct SerialGroup448 : SerialGroup<R> {
     }
 
     static bool is_identity(const Point& p) {
-        return is_identity448(pack448(p.x), pack448(p.y), pack448(p.z));
+        return is_identity448(to_words448(p.x), to_words448(p.y), to_words448(p.z));
     }
 
     static Cached cached(const Point& p) {
@@ -37,7 +37,7 @@ struct SerialGroup448 : SerialGroup<R> {
     }
 
     static void add(Point& p, const Affine& q, bool negative = false) {
-        const auto part = [&](unsigned i) { return unpack448<Field>(q.lane(i)); };
+        const auto part = [&](unsigned i) { return from_words448<Field>(q.lane(i)); };
         add(p, Cached{{part(0), part(1), part(2), part(3)}}, negative);
     }
 };
@@ -53,7 +53,7 @@ struct ParallelGroup448 : ParallelGroup<R> {
     static Point identity() { return {small448<Field, 0, 1, 0, 1>()}; }
 
     static bool is_identity(const Point& p) {
-        const Packed448<4> packed = pack448(p.v);
+        const Packed448<4> packed = to_words448(p.v);
         return is_identity448(packed.lane(0), packed.lane(1), packed.lane(3));
     }
 
@@ -62,7 +62,7 @@ struct ParallelGroup448 : ParallelGroup<R> {
     }
 
     static void add(Point& p, const Affine& q, bool negative = false) {
-        add(p, Cached{unpack448<Field>(q)}, negative);
+        add(p, Cached{from_words448<Field>(q)}, negative);
     }
 };
 

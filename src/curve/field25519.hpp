@@ -16,8 +16,8 @@ struct Field25519 {
     using Narrow = Field25519<One>;
 
     EDHS_INLINE static Value keep(const auto& x) { return carried(x); }
-    EDHS_INLINE static Value load(const Packed<kLanes>& packed) { return unpack<R>(packed); }
-    EDHS_INLINE static Packed<kLanes> store(const auto& x) { return pack(x); }
+    EDHS_INLINE static Value load(const Packed<kLanes>& packed) { return from_words<R>(packed); }
+    EDHS_INLINE static Packed<kLanes> store(const auto& x) { return to_words(x); }
     EDHS_INLINE static void keys(const auto& x, Word* out) {
         typename R::Lanes limbs[5];
         R::to_radix51(carried(x).limbs, limbs);

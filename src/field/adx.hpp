@@ -52,10 +52,10 @@ struct Adx64 {
     EDHS_INLINE static Limbs multiply(const Limbs& a, const Limbs& b) { return reduce(mulx_product(a, b)); }
     EDHS_INLINE static Limbs square(const Limbs& a) { return reduce(mulx_square(a)); }
 
-    EDHS_INLINE static Limbs unpack(const Packed<1>& packed) { return packed.lane(0); }
+    EDHS_INLINE static Limbs from_words(const Packed<1>& packed) { return packed.lane(0); }
 
     /// 2^256 < 3p, so two subtractions are enough.
-    EDHS_INLINE static Packed<1> pack(Limbs a) {
+    EDHS_INLINE static Packed<1> to_words(Limbs a) {
         for (int i = 0; i < 2; ++i) {
             Limbs less = a;
             if (!less.subtract(kP25519)) a = less;
@@ -71,7 +71,7 @@ struct Adx64 {
 
     EDHS_INLINE static void to_radix51(const Limbs& a, Word (&limbs)[5]) {
         Stored<1> stored;
-        stored.set_element(0, pack(a).lane(0));
+        stored.set_element(0, to_words(a).lane(0));
         std::memcpy(limbs, stored.w, sizeof limbs);
     }
 

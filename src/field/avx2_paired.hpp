@@ -62,8 +62,8 @@ struct Avx2Paired {
     EDHS_INLINE static void to_radix51(const Limbs& a, Words4 (&limbs)[5]) {
         Loose::to_radix51(split(a), limbs);
     }
-    EDHS_INLINE static Limbs unpack(const Packed<4>& packed) { return join(Loose::unpack(packed)); }
-    static Packed<4> pack(const Limbs& a) { return Loose::pack(split(a)); }
+    EDHS_INLINE static Limbs from_words(const Packed<4>& packed) { return join(Loose::from_words(packed)); }
+    static Packed<4> to_words(const Limbs& a) { return Loose::to_words(split(a)); }
 
     template <int Set>
     EDHS_INLINE static Words4 blend(Words4 a, Words4 b) {

@@ -42,8 +42,8 @@ concept Representation = requires(const typename R::Limbs& a, unsigned m) {
 template <class R>
 concept Representation25519 = Representation<R> &&
     requires(const typename R::Limbs& a, const Packed<R::kLanes>& words, typename R::Lanes (&limbs)[5]) {
-    { R::unpack(words) } -> std::same_as<typename R::Limbs>;
-    { R::pack(a) } -> std::same_as<Packed<R::kLanes>>;
+    { R::from_words(words) } -> std::same_as<typename R::Limbs>;
+    { R::to_words(a) } -> std::same_as<Packed<R::kLanes>>;
     { R::from_radix51(limbs) } -> std::same_as<typename R::Limbs>;
     R::to_radix51(a, limbs);
 };
@@ -152,14 +152,14 @@ EDHS_NOINLINE typename R::Lanes where_zero(const Fe<R>& a) {
 }
 
 template <Representation25519 R>
-EDHS_INLINE Fe<R> unpack(const Packed<R::kLanes>& packed) {
-    return bounded<R, 1>(R::unpack(packed));
+EDHS_INLINE Fe<R> from_words(const Packed<R::kLanes>& packed) {
+    return bounded<R, 1>(R::from_words(packed));
 }
 
 /// The canonical values, below p.
 template <class R, unsigned M>
-EDHS_INLINE Packed<R::kLanes> pack(const Fe<R, M>& a) {
-    return R::pack(carried(a).limbs);
+EDHS_INLINE Packed<R::kLanes> to_words(const Fe<R, M>& a) {
+    return R::to_words(carried(a).limbs);
 }
 
 /// `value`, below 2^255, in every lane.
@@ -168,7 +168,7 @@ EDHS_INLINE Fe<R> broadcast(const U256& value) {
     Packed<R::kLanes> packed;
     EDHS_UNROLL
     for (unsigned lane = 0; lane < R::kLanes; ++lane) packed.set_lane(lane, value);
-    return unpack<R>(packed);
+    return from_words<R>(packed);
 }
 
 }  // namespace edhs::inline EDHS_ISA

@@ -100,7 +100,7 @@ struct Radix {
         return c;
     }
 
-    EDHS_INLINE static Limbs unpack(const Packed<kLanes>& packed) {
+    EDHS_INLINE static Limbs from_words(const Packed<kLanes>& packed) {
         Limb rows[4];
         EDHS_UNROLL
         for (unsigned row = 0; row < 4; ++row) std::memcpy(&rows[row], packed.rows[row], sizeof(Limb));
@@ -148,7 +148,7 @@ struct Radix {
         return a;
     }
 
-    static Packed<kLanes> pack(const Limbs& a) {
+    static Packed<kLanes> to_words(const Limbs& a) {
         Limb limbs[5], rows[4];
         to_radix51(a, limbs);
         EDHS_UNROLL

@@ -70,7 +70,7 @@ struct Radix448 {
         return c;
     }
 
-    EDHS_INLINE static Limbs unpack(const Packed448<kLanes>& packed) {
+    EDHS_INLINE static Limbs from_words(const Packed448<kLanes>& packed) {
         Limbs a;
         EDHS_UNROLL
         for (unsigned i = 0; i < N; ++i) {
@@ -81,7 +81,7 @@ struct Radix448 {
     }
 
     /// At magnitude 1 a value x is below 2p, so x mod p = x + q·(φ + 1) − q·φ² with q = ⌊(x + φ + 1) / φ²⌋.
-    static Packed448<kLanes> pack(const Limbs& a) {
+    static Packed448<kLanes> to_words(const Limbs& a) {
         Limb q{};
         for (unsigned i = 0; i < N; ++i) q = (a.v[i] + q + Word{i % kHalf == 0}) >> kWidth;
 
@@ -176,14 +176,14 @@ private:
 };
 
 template <class R>
-EDHS_INLINE Fe<R> unpack448(const Packed448<R::kLanes>& packed) {
-    return bounded<R, 1>(R::unpack(packed));
+EDHS_INLINE Fe<R> from_words448(const Packed448<R::kLanes>& packed) {
+    return bounded<R, 1>(R::from_words(packed));
 }
 
 /// The canonical values, below p.
 template <class R, unsigned M>
-EDHS_INLINE Packed448<R::kLanes> pack448(const Fe<R, M>& a) {
-    return R::pack(carried(a).limbs);
+EDHS_INLINE Packed448<R::kLanes> to_words448(const Fe<R, M>& a) {
+    return R::to_words(carried(a).limbs);
 }
 
 /// One number, perhaps negative, in every lane; or one for each lane.
@@ -191,7 +191,7 @@ template <class R, int... Values>
 EDHS_INLINE Fe<R> small448() {
     constexpr auto kPacked = packed448<R::kLanes>({(Values < 0 ? kP448 - UInt<7>{{static_cast<Word>(-Values)}}
                                                                : UInt<7>{{static_cast<Word>(Values)}})...});
-    return unpack448<R>(kPacked);
+    return from_words448<R>(kPacked);
 }
 
 }  // namespace edhs::inline EDHS_ISA

@@ -32,7 +32,7 @@ constinit const Field448 Field448::EDHS_ISA = {
     [](const Words& a) { return out(R::square(in(a))); },
     [](const Words& a) { return out(R::carry(in(a))); },
     [](const Words& a, const Words& b) { return out(R::subtract<3>(in(a), in(b))); },
-    [](const Words& a) { return out(R::unpack(R::pack(in(a)))); },
+    [](const Words& a) { return out(R::from_words(R::to_words(in(a)))); },
 };
 
 }  // namespace edhs::test

@@ -38,8 +38,13 @@ template <class R, unsigned A, unsigned B>
 void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* results) {
     const auto a = from_raw<R, A>(raw_a);
     const auto b = from_raw<R, B>(raw_b);
-    const Packed<R::kLanes> all[] = {
-        pack(a), pack(a + b), pack(a - b), pack(-a), pack(a * b), pack(square(a)), pack(unpack<R>(pack(a)))};
+    const Packed<R::kLanes> all[] = {to_words(a),
+                                     to_words(a + b),
+                                     to_words(a - b),
+                                     to_words(-a),
+                                     to_words(a * b),
+                                     to_words(square(a)),
+                                     to_words(from_words<R>(to_words(a)))};
     for (unsigned i = 0; i < R::kLanes; ++i) {
         results[i] = {all[0].lane(i), all[1].lane(i), all[2].lane(i), all[3].lane(i),
                       all[4].lane(i), all[5].lane(i), all[6].lane(i)};
@@ -87,8 +92,8 @@ constexpr FieldProbe kProbes[] = {
 #else
 constexpr FieldProbe kProbes[] = {
     probe<Ifmax4, 1, 1>("4 lanes"), probe<Ifmax4, 2000, 2000>("4 lanes, carried"),
-    probe<Ifmax8::Half, 1, 1>("half of 8 lanes"),
-    probe<Ifmax8, 1, 1>("8 lanes"), probe<Ifmax8, 2000, 2000>("8 lanes, carried")};
+    probe<Ifmax8::Half, 1, 1>("half of 8 lanes"), probe<Ifmax8, 1, 1>("8 lanes"),
+    probe<Ifmax8, 2000, 2000>("8 lanes, carried")};
 #endif
 
 }  // namespace

@@ -22,9 +22,9 @@ class Mutant(NamedTuple):
 MUTANTS = [
     Mutant("dropped-carry", "field/adx.hpp", '"jnc 1f; add $38, %[r0]; 1:"', '""', "field"),
     Mutant("unreduced-result", "field/radix.hpp", "Limb{} + 19;", "Limb{} + 18;", "field"),
-    Mutant("non-square-accepted", "curve/decode.hpp", "|| plus_u.lane(lane).is_zero()", "|| true", "curve"),
+    Mutant("non-square-accepted", "curve/decode.hpp", "= found[lane] != 0;", "= true;", "curve"),
     Mutant(
-        "zeros-are-small", "curve/ed25519_ops.cpp", "if (p.lane(kZ).is_zero()) return false;", "", "curve"
+        "zeros-are-small", "curve/ed25519_ops.cpp", "if (p.element(kZ).is_zero()) return false;", "", "curve"
     ),
     Mutant("s-may-equal-order", "verify/claim.cpp", "claim.s < kOrder", "kOrder >= claim.s", "verify"),
     Mutant("missed-torsion", "verify/policy.cpp", " || y == kP25519 - kOrderEightY", "", "verify"),
@@ -39,7 +39,33 @@ MUTANTS = [
     ),
     Mutant("short-weights", "verify/batch_equation.cpp", "UInt<2>::load", "UInt<1>::load", "verify"),
     Mutant("heea-repeats", "verify/batch_claims.cpp", "k > 0 && h(", "false && h(", "verify"),
-    Mutant("cofactorless-sum", "verify/batch_claims.cpp", "!is_cofactored(options.policy) || ", "", "verify"),
+    Mutant(
+        "cofactorless-sum", "verify/batch_claims.cpp", "if (!is_cofactored(policy))", "if (false)", "verify"
+    ),
+    Mutant("torsion-is-ordinary", "verify/policy.cpp", "word != kOrderEightY.w[1]", "true", "verify"),
+    Mutant("any-lone-culprit", "verify/batch_search.cpp", "has_small_order(others)", "true", "verify"),
+    Mutant("rest-unchecked", "verify/batch_search.cpp", "rest && has_small_order(*rest)", "rest", "verify"),
+    Mutant("always-sums", "verify/batch_plan.cpp", "if (cost < best.cost_each * claims)", "", "verify"),
+    Mutant("proposal-modulo-order", "scalar/halve.cpp", " && low_bits % 8 == 0", "", "scalar"),
+    Mutant("zero-proposal", "scalar/halve.cpp", "!tau.is_zero()", "true", "scalar"),
+    Mutant(
+        "prepared-any-r", "verify/prepared_key.cpp", "encodings[i] == open[i]->claim->r", "true", "verify"
+    ),
+    Mutant(
+        "neighbours-key",
+        "verify/key_groups.hpp",
+        " && key_at(groups[*slot].first) == key_at(i)",
+        " && key_at(i) == key_at(i)",
+        "verify",
+    ),
+    Mutant(
+        "unconfirmed-hit",
+        "truncate/ed25519_batch.cpp",
+        "equation_holds(policy_, differences[i])",
+        "true",
+        "truncate",
+    ),
+    Mutant("signed-top-digit", "curve/comb.hpp", "window + 2", "window", "curve"),
     Mutant(
         "comment-unchecked",
         "protocol/check_queue.cpp",
