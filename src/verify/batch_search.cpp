@@ -15,6 +15,9 @@ namespace {
 /// How many are verified exactly before the plan is made again. A multiple of every back end's lanes.
 constexpr std::size_t kStretch = 32;
 
+/// Lanes halve in the time of so many scalars, however few of them are busy.
+constexpr std::size_t kFewestInLanes = 6;
+
 /// A longer run that fails is cut into shorter ones, since it may well hold several culprits.
 constexpr std::size_t kLongestNumbered = 256;
 
@@ -23,7 +26,7 @@ void halve_all(std::span<const DecodedClaim> claims, Policy policy, HalfPair<4>*
     U256 challenges[kStretch];
     for (std::size_t i = 0; i < claims.size(); ++i) challenges[i] = claims[i].claim->h;
     const auto propose = active_kernels<Kernels>().propose_halves;
-    if (propose == nullptr || claims.size() < 4) {
+    if (propose == nullptr || claims.size() < kFewestInLanes) {
         std::transform(challenges, challenges + claims.size(), pairs, halving_for(policy));
         return;
     }
