@@ -26,7 +26,7 @@ struct Lanes {
     // Left to itself, GCC copies so many bytes with `rep movs`, which takes as long as a product.
     Lanes() = default;
     EDHS_INLINE Lanes(const Lanes& other) { *this = other; }
-    EDHS_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(cert-oop54-cpp)
+    EDHS_INLINE Lanes& operator=(const Lanes& other) {  // NOLINT(bugprone-unhandled-self-assignment)
         EDHS_UNROLL
         for (unsigned i = 0; i < R::kLimbs; ++i) v[i] = other.v[i];
         return *this;
