@@ -1,5 +1,7 @@
 #include "cli/payload_options.hpp"
 
+#include <algorithm>
+
 namespace edhs::cli {
 namespace {
 
@@ -101,22 +103,30 @@ Texts UnpackOptions::paths() const {
 }
 
 Gate UnpackOptions::gate(Progress& progress, const Text& seen) {
-    Keyring keys = keys_.load_bare(signature_format_.has_value(), "--sig-format raw");
+    const Keyring keys = keys_.load_bare(signature_format_.has_value(), "--sig-format raw");
     const Scheme scheme = keys.leading_scheme();
     const SearchTable table = search_.table(scheme);
-    GateOptions options{
-        .search = {.fold = fold_,
-                   .domain = domain_.domain(scheme),
-                   .policy = policy_.policy(scheme),
-                   .threads = threads_.threads(),
-                   .table = &table,
-                   .progress = [&progress](double done) { progress.update("searching", done); }},
-        .encoding = payload_encoding(encoding_),
-        .at = keys_.at(),
-        .format_named = signature_format_.has_value(),
-        .seen = seen};
+    GateOptions options;
+    options.encoding = payload_encoding(encoding_);
+    options.at = keys_.at();
+    options.format_named = signature_format_.has_value();
+    options.seen = seen;
+    options.search.fold = fold_;
+    options.search.domain = domain_.domain(scheme);
+    options.search.policy = policy_.policy(scheme);
+    options.search.threads = threads_.threads();
+    options.search.table = &table;
+    options.search.progress = [&progress](double done) { progress.update("searching", done); };
     if (max_bits_) options.search.max_bits = static_cast<unsigned>(*max_bits_);
-    return Gate(std::move(keys), options);
+    Gate gate(keys, options);
+    const auto idle = static_cast<std::size_t>(std::ranges::count_if(keys.keys(), [&](const TrustedKey& key) {
+        return !can_recover(key.public_key.scheme(), 0, options.search.domain);
+    }));
+    if (idle != 0) {
+        note("passed over " + counted(idle, "key") +
+             ": Ed448 has no payloads, and P-256 no variant or context");
+    }
+    return gate;
 }
 
 }  // namespace edhs::cli

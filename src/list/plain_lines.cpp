@@ -8,11 +8,12 @@ namespace edhs::list {
 Got PlainLines::next(Row& row, Clock::time_point deadline) {
     for (;;) {
         const std::string_view rest = stream_.text().substr(start_);
-        const auto ending =
-            std::ranges::find_if(rest, [](char each) { return each == '\n' || each == '\r'; });
+        const auto ending = std::find_if(rest.begin() + std::exchange(searched_, 0), rest.end(),
+                                         [](char each) { return each == '\n' || each == '\r'; });
         const auto size = static_cast<std::size_t>(ending - rest.begin());
         const bool is_whole = ending != rest.end();
         if (!is_whole && size <= longest_ && !stream_.has_ended()) {
+            searched_ = std::ssize(rest);
             stream_.drop(std::exchange(start_, 0));
             if (!stream_.read(deadline)) return Got::nothing_yet;
             continue;

@@ -22,7 +22,8 @@ private:
 
     TextStream stream_;
     std::size_t longest_;
-    std::size_t start_ = 0;  // In the stream's text.
+    std::size_t start_ = 0;        // In the stream's text.
+    std::ptrdiff_t searched_ = 0;  // So much of the line that is arriving holds no ending.
     std::uint64_t offset_ = 0;
     std::uint64_t number_ = 1;
     bool after_return_ = false;

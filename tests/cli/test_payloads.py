@@ -171,7 +171,7 @@ def test_keys_of_both_schemes_at_once(sh):
     sh("edhs pack -k p256.key m --bits 16 -o card; edhs pack -k ed25519.key m --bits 16 --fold -o folded")
     sh(f"{unpack} card --fold | cmp - m; {unpack} folded --fold | cmp - m")
     # P-256 cannot enforce a context, so under one its key admits nothing.
-    assert sh(f"{unpack} card --context gate", 1).out == ""
+    assert "passed over 1 key" in sh(f"{unpack} card --context gate", 1).err
 
 
 def test_mangled_scans_are_named(sh):
