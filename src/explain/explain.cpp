@@ -57,7 +57,7 @@ bool is_in_quotes(Text text) {
 /// The "name:" or "NAME=" before one word of digits, or nothing.
 Text prefix_of(Text text) {
     const std::size_t end = text.find_last_of(":=", text.find_last_not_of('='));
-    if (end == Text::npos || end > 80) return {};
+    if (end > 80) return {};  // Or there is none.
     const Text prefix = text.substr(0, end + 1);
     const Text word = without_blanks(text.substr(end + 1));
     const bool is_name =

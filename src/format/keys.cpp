@@ -33,6 +33,7 @@ Armored choose_block(std::string_view text, const KeyRequest& request) {
     throw Error("the file holds " + quoted_text(other->label) + ", not a key", "check the file's name");
 }
 
+/// A secret key where a public one was asked for is refused before any work is done on it.
 template <class Buffer>
 KeyFile read_armored_key(std::string_view text, const KeyRequest& request) {
     const Armored block = choose_block(text, request);
@@ -45,8 +46,7 @@ KeyFile read_armored_key(std::string_view text, const KeyRequest& request) {
                     "convert it with 'openssl pkcs8 -topk8'");
     }
     if (block.label == "OPENSSH PRIVATE KEY") return read_openssh_secret(block.decode<Secret>(), request);
-    KeyFile key = block.label.ends_with("PRIVATE KEY") ? read_der_key(block.decode<Secret>(), request)
-                                                       : read_der_key(block.decode<Buffer>(), request);
+    KeyFile key = read_der_key(block.decode<Buffer>(), request);
     key.format = KeyFormat::pem;
     return key;
 }
