@@ -36,7 +36,7 @@ function offerTorch(track) {
 }
 
 export class Camera {
-  sightings = new Sightings();
+  #sightings = new Sightings();
   #wanted = false;
   #running = false;
   #onScan;
@@ -51,6 +51,11 @@ export class Camera {
     this.#isPaused = isPaused;
     element("start-camera", HTMLElement).onclick = () => this.start();
     document.addEventListener("visibilitychange", () => this.#wanted && this.start());
+  }
+
+  /** Whether the code that was scanned last is still in view. A camera that has stopped sees nothing. */
+  get lingers() {
+    return this.#running && this.#sightings.lingers;
   }
 
   async start() {
@@ -85,7 +90,7 @@ export class Camera {
     while (track.readyState === "live" && !document.hidden) {
       if (video.videoWidth > 0 && !this.#isPaused()) {
         const codes = await payloadsIn(video, FRAME_SIDE);
-        const scan = this.#isPaused() ? null : this.sightings.see(codes, performance.now());
+        const scan = this.#isPaused() ? null : this.#sightings.see(codes, performance.now());
         if (scan !== null) this.#onScan(scan);
       }
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));

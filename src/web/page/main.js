@@ -39,7 +39,7 @@ async function checkIn(payload) {
 }
 
 const camera = new Camera(
-  (payload) => submit(() => checkIn(payload), () => camera.sightings.lingers),
+  (payload) => submit(() => checkIn(payload), () => camera.lingers),
   () => dialog.open,
 );
 
