@@ -143,6 +143,7 @@ Status guarded(Status (*call)(Reader)) noexcept {
 
 }  // namespace
 
+#pragma clang diagnostic ignored "-Wunknown-attributes"  // The linter reads this file as native code.
 #define EDHS_EXPORT(name) __attribute__((used, export_name(#name))) auto exported_##name
 
 /// Room for the next call's arguments.
