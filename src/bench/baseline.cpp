@@ -17,40 +17,53 @@ Baseline::Baseline(const Run& old, double tolerance) : reference_(old.reference)
 std::optional<double> Baseline::change(const Run& run, const Timing& timing) const {
     const auto old = nanoseconds_.find(timing.name);
     if (old == nanoseconds_.end()) return std::nullopt;
-    return 100 * ((timing.nanoseconds / run.reference) / (old->second / reference_) - 1);
+    return 100 *
+           ((timing.nanoseconds / timing.reference.value_or(run.reference)) / (old->second / reference_) - 1);
 }
 
 bool Baseline::is_slower(const Run& run, const Timing& timing) const {
     return change(run, timing).value_or(0) > tolerance_;
 }
 
-// The row takes longer than it did, and so does the reference: a slower machine, or noise in the reference.
-bool Baseline::passes_by_the_reference(const Run& run, const Timing& timing) const {
-    return !is_slower(run, timing) && is_slower({{}, reference_}, timing);
+// If the row is slower neither by the clock nor beside the reference, noise in that cannot be what excuses
+// it.
+bool Baseline::is_clear(const Run& run, const Timing& timing) const {
+    return !is_slower(run, timing) && !is_slower({{}, reference_}, timing);
 }
 
-// Noise only adds time. So measuring a row again can only acquit it, and measuring the reference again can
-// only convict; a row that is convicted in that way then has its own further attempts.
+// One attempt that clears a row settles it, and the row keeps that attempt's reference: a quieter spell may
+// favour the reference more than the row. The other rows count by least times, since noise only adds. So
+// measuring such a row again can only acquit it, and measuring the reference again can only convict.
 Run Baseline::settle(const Rows& rows, const std::function<Run(const Rows&)>& measure) const {
     Run run = measure(rows);
+    for (Timing& timing : run.timings) {
+        if (timing.name != kReferenceRow && is_clear(run, timing)) timing.reference = run.reference;
+    }
     std::vector<int> attempts(rows.size(), 1);
     for (int reference_attempts = 1;; ++reference_attempts) {
         Rows suspects;
         std::vector<Timing*> timings;
         bool doubt_reference = false;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            doubt_reference |= passes_by_the_reference(run, run.timings[i]);
-            if (!is_slower(run, run.timings[i]) || attempts[i] == kAttempts) continue;
-            ++attempts[i];
-            suspects.push_back(rows[i]);
-            timings.push_back(&run.timings[i]);
+            Timing& timing = run.timings[i];
+            if (timing.reference) continue;
+            if (!is_slower(run, timing)) {
+                doubt_reference |= !is_clear(run, timing);
+            } else if (attempts[i] < kAttempts) {
+                ++attempts[i];
+                suspects.push_back(rows[i]);
+                timings.push_back(&timing);
+            }
         }
         if (suspects.empty() && (!doubt_reference || reference_attempts >= kAttempts)) return run;
 
         const Run again = measure(suspects);
         for (std::size_t i = 0; i < timings.size(); ++i) {
-            timings[i]->nanoseconds = std::min(timings[i]->nanoseconds, again.timings[i].nanoseconds);
-            timings[i]->operations += again.timings[i].operations;
+            const Timing& fresh = again.timings[i];
+            Timing& kept = *timings[i];
+            if (is_clear(again, fresh)) kept.reference = again.reference;
+            if (kept.reference || fresh.nanoseconds < kept.nanoseconds) kept.nanoseconds = fresh.nanoseconds;
+            kept.operations += fresh.operations;
         }
         run.reference = std::min(run.reference, again.reference);
         for (Timing& timing : run.timings) {

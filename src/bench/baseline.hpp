@@ -22,11 +22,11 @@ public:
     [[nodiscard]] bool is_slower(const Run& run, const Timing& timing) const;
 
     /// Calls `measure` on `rows`, and again on whatever a slow spell could have put on the wrong side of the
-    /// tolerance. Each row, and the reference, counts by its least time.
+    /// tolerance.
     [[nodiscard]] Run settle(const Rows& rows, const std::function<Run(const Rows&)>& measure) const;
 
 private:
-    [[nodiscard]] bool passes_by_the_reference(const Run& run, const Timing& timing) const;
+    [[nodiscard]] bool is_clear(const Run& run, const Timing& timing) const;
 
     std::map<std::string, double> nanoseconds_;
     double reference_;

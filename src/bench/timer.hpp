@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "bench/row.hpp"
 
@@ -11,6 +12,8 @@ struct Timing {
     std::string name;
     double nanoseconds;        ///< Of the thread's CPU time, for one operation.
     std::uint64_t operations;  ///< How many were timed.
+    /// What to compare it by, where that is not its run's reference: the one that was measured beside it.
+    std::optional<double> reference{};
 };
 
 struct Run {

@@ -88,7 +88,9 @@ TEST_CASE("what is in doubt is measured again before it is judged") {
         {{{100, 60}}, true, "2111"},                        // The row is slower.
         {{{150, 60}, {100, 60}}, true, "20111"},            // So it is, and a slow spell met the reference.
         {{{150, 60}, {100, 40}}, false, "201"},             // A slow spell met both.
-        {{{150, 60}}, false, "2000"},                       // The machine is slower.
+        {{{60, 30}, {100, 40}}, false, "21"},               // A quiet spell favoured the reference.
+        {{{50, 30}}, true, "2111"},    // The machine is faster, and the row not by as much.
+        {{{150, 60}}, false, "2000"},  // The machine is slower.
     }));
     std::string timed;
     const auto scripted = [&, &times = script](const bench::Rows& rows) {
