@@ -18,6 +18,8 @@ TOUR = """
     edhs untruncate -p alice.pub -s short file | cmp - file.sig
     edhs pack -k alice.key file --qr code.png
     test -s code.png
+    edhs pack -k alice.key file | edhs batch-unpack -p alice.pub --seen gate.db
+    test -s gate.db
     edhs keygen -o bob --scheme p256
     edhs sign -k bob.key < file > bob.sig
     edhs verify -p bob.pub -s bob.sig file
@@ -209,7 +211,7 @@ def test_the_tarball():
     tarball = run(f"'{ROOT}/src/install/package' '{BUILD}' tarball").strip()
     run(f"mkdir root && tar -xf '{tarball}' -C root --strip-components 1 && PATH=$PWD/root/bin:$PATH\n{TOUR}")
     assert "NEEDED" not in run("readelf --dynamic root/bin/edhs")
-    for library in "gmp", "qrencode", "glibc", "libsodium", "openssl":
+    for library in "gmp", "qrencode", "glibc", "libsodium", "openssl", "sqlite3":
         assert f"{library}=" in Path("root/NOTICE").read_text()
         assert Path(f"root/licenses/{library}.txt").is_file()
 

@@ -31,6 +31,7 @@ def test_the_dropped_bits_come_back(key, fold):
         ("--encoding base10 --bits 16 --fold", {"encoding": "base10", "bits": 16, "fold": True}),
         ("--encoding base64url --context gate", {"encoding": "base64url", "context": b"gate"}),
         ("--encoding binary", {"encoding": "binary"}),
+        ("--url https://example.org/t", {"url": "https://example.org/t"}),
     ],
 )
 def test_payloads_are_the_tools(sh, flags, options):
