@@ -22,9 +22,19 @@ printf '\n# Drop four bytes of the signature, and find them again\n'
 step 'edhs truncate file.sig --bits 32 > short && cat short'
 step 'edhs untruncate -p alice.pub -s short file'
 
-printf '\n# Pack signature and message for a QR code\n'
-step 'edhs pack -k alice.key file --qr ticket.png > payload && cat payload'
-step 'edhs unpack -p alice.pub payload'
+printf '\n# Issue tickets as QR codes, from a guest list\n'
+printf 'Order,Seat\nA-1041,C12\nA-1042,C13\n' >guests.csv
+step "edhs batch-pack -k alice.key guests.csv --field id=Order --template 'gala;{Order};{Seat}' --qr-dir tickets | tee issued"
+
+printf '\n# Run the gate: two guests, the first one again, a forgery and a bad scan\n'
+payload() { sed -n "$1"'s/.*"payload":"\([^"]*\)".*/\1/p' issued; }
+edhs keygen -o forger 2>/dev/null
+{
+    payload 1 && payload 2 && payload 1
+    printf 'gala;A-1;A1' | edhs pack -k forger.key 2>/dev/null
+    payload 2 | tr '[:upper:]' '[:lower:]'
+} >scans
+step 'edhs batch-unpack -p alice.pub --max-bits 32 --seen gate.db scans' 2
 
 printf '\n# Verify a list, in which one record is wrong\n'
 key=$(edhs key convert alice.pub --format hex)
