@@ -57,10 +57,11 @@ std::optional<Table> SearchTable::State::table_for(unsigned range_log2, Effort& 
     const auto power = [](unsigned log2) { return std::uint64_t{1} << log2; };
 
     // An entry costs about what a step does, so one search is cheapest with the square root of its range.
-    // Searches to come are taken to be like those so far. Doubling the table alone would not repay the
-    // rebuild.
-    searched_ += std::ldexp(1, static_cast<int>(range_log2));
-    unsigned wanted = std::min(static_cast<unsigned>(std::ilogb(searched_)) / 2, kMaxEntriesLog2);
+    // Where there were searches before, eight times as many are taken to follow: by then the walks have cost
+    // about half of what a table of four times the size does. Doubling it alone would not repay the rebuild.
+    const double range = std::ldexp(1, static_cast<int>(range_log2));
+    unsigned wanted = std::min(static_cast<unsigned>(std::ilogb(range + 8 * searched_)) / 2, kMaxEntriesLog2);
+    searched_ += range;
     while (wanted > have && power(table_bytes_log2(wanted)) > memory_limit_ - set_aside_) --wanted;
     const bool pays = wanted >= have + 2 || (wanted > have && range_log2 >= 2 * wanted + 1);
 
