@@ -13,6 +13,9 @@ const CHROMIUM = process.env.CHROMIUM ?? String(execFileSync("sh", ["-c", "comma
 /** As plain a server as may be: it knows no type for WebAssembly, and the site is in a folder. */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
+/** For a machine that is busy with other work. */
+export const PATIENCE_MS = 120_000;
+
 export const PHONE = { viewport: { width: 360, height: 720 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
 /** `files` stands in for those of the site, and null for one that is missing. */
@@ -46,6 +49,7 @@ export const launchOptions = (...args) => ({
 export async function launchPhone(t, { profile = mkdtempSync(join(scratch, "profile-")), film }) {
   const camera = film ? ["--use-fake-ui-for-media-stream", `--use-file-for-fake-video-capture=${film}`] : [];
   const context = await chromium.launchPersistentContext(profile, { ...launchOptions(...camera), ...PHONE });
+  context.setDefaultTimeout(PATIENCE_MS);
   t.after(() => context.close());
   return { context, page: context.pages()[0], profile };
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import test, { after } from "node:test";
 import { chromium } from "playwright-core";
 
-import { PHONE, launchOptions, launchPhone, makeFilm, serve } from "./browser.js";
+import { PATIENCE_MS, PHONE, launchOptions, launchPhone, makeFilm, serve } from "./browser.js";
 import { SITE, issuer, jsonLines, scratch, tool } from "./support.js";
 
 const office = issuer("office");
@@ -19,6 +19,7 @@ after(() => browser.close());
 
 async function visit(t, url, device = PHONE) {
   const context = await browser.newContext(device);
+  context.setDefaultTimeout(PATIENCE_MS);
   const errors = [];
   context.on("weberror", (error) => errors.push(error.error()));
   t.after(() => context.close().then(() => assert.deepEqual(errors, [])));
@@ -47,6 +48,15 @@ async function enter(page, text) {
 
 const scan = (page, text) => enter(page, text).then(() => verdict(page));
 
+/** Runs in the page, and lists each verdict that it shows in `window.seen`. */
+function noteVerdicts() {
+  window.seen = [];
+  new MutationObserver(([{ target }]) => {
+    const { kind = "checking" } = target.dataset;
+    if (kind !== "checking") window.seen.push(`${kind} ${target.querySelector("#verdict-message").textContent}`);
+  }).observe(document, { attributeFilter: ["data-kind"], subtree: true });
+}
+
 function picture(name, signer, message, ...flags) {
   signer.packed(message, "--qr", `${name}.png`, ...flags);
   return join(scratch, `${name}.png`);
@@ -56,21 +66,15 @@ test("the camera scans each code once while it stays in view, and a restart forg
   const site = await serve(t, JSON.parse(tool(["key", "convert", "office.pub", "--format", "jwks"])));
   const first = picture("first", office, "Row C, seat 8");
   const link = picture("link", office, "Row C, seat 9", "--url", site.url);
-  const film = await makeFilm(await visit(t, "about:blank"), [[first, 6], [link, 4], [null, 1]]);
+  const film = await makeFilm(await visit(t, "about:blank"), [[first, 6], [link, 4], [null, 4]]);
 
   const { context, page, profile } = await launchPhone(t, { film });
   const requests = [];
   context.on("request", (request) => requests.push(request.url()));
-  await page.goto(site.url, { waitUntil: "commit" });
-  await page.locator("#verdict").waitFor({ state: "attached" });
-  await page.evaluate(() => {
-    const screen = document.querySelector("#verdict");
-    const note = () => window.seen.push(`${screen.dataset.kind} ${screen.querySelector("#verdict-message").textContent}`);
-    window.seen = [];
-    new MutationObserver(note).observe(screen, { attributeFilter: ["data-kind"] });
-  });
+  await page.addInitScript(noteVerdicts);
+  await page.goto(site.url);
   await shows(page, "#verdict-title", "Already scanned");
-  const seen = (await page.evaluate(() => window.seen)).filter((each) => /^(?!checking|undefined)/.test(each));
+  const seen = await page.evaluate(() => window.seen);
   assert.deepEqual(seen.slice(0, 2).sort(), ["admit Row C, seat 8", "admit Row C, seat 9"]);
   assert.equal(seen[2], seen[0].replace("admit", "duplicate"));
   await page.getByRole("button", { name: "Next" }).tap();
@@ -202,6 +206,20 @@ test("the keyboard alone scans, lists, exports and clears, and a ticket's text s
   await keyboard.press("Escape");
   await page.locator("#code:focus").waitFor();
   assert.match(await type(spaced), /^Admit/);
+});
+
+test("a ticket that is used up shows Admit, even when the next scan comes at once", async (t) => {
+  const page = await visit(t, (await serve(t, KEYS)).url);
+  await scan(page, office.ticket("warm")); // On a busy machine a cold search is slow enough to give way.
+  await page.evaluate(noteVerdicts);
+  await page.evaluate((tickets) => {
+    for (const ticket of tickets) {
+      document.querySelector("#code").value = ticket;
+      document.querySelector("#entry").requestSubmit();
+    }
+  }, [office.ticket("first"), stranger.ticket("second")]);
+  await shows(page, "#verdict-title", "Not valid");
+  assert.deepEqual(await page.evaluate(() => window.seen), ["admit first", "invalid "]);
 });
 
 test("a long search leaves the page alive, can be cancelled, and gives way; Admit does not linger", async (t) => {

@@ -1,4 +1,4 @@
-// Takes scans in turn, and sees that the screen never shows one scan's verdict for another.
+// Takes scans in turn, and decides which verdict has the screen, and for how long.
 
 import { causeOf } from "./display.js";
 import { stopSearch } from "./gate.js";
@@ -11,6 +11,9 @@ const YIELD_MS = 4000;
 
 /** "Admit" leaves by itself, or it might be read as the answer for the next person, whose code did not scan. */
 const ADMIT_MS = 6000;
+
+/** A ticket that was used up gets its "Admit" even if another scan is waiting, but only for so long. */
+const BRIEF_ADMIT_MS = 1000;
 
 let latest = 0;
 let unanswered = 0;
@@ -31,6 +34,11 @@ export function submit(decide, lingers = () => false) {
     if (turn === latest) clearInterval(timer);
     /** @type {Verdict} */
     const verdict = await decide().catch((error) => ({ kind: "problem", detail: `No verdict: ${causeOf(error)}.` }));
+    if (turn !== latest && verdict.kind === "admit") {
+      showVerdict(verdict);
+      await new Promise((resolve) => setTimeout(resolve, BRIEF_ADMIT_MS));
+      showVerdict({ kind: "checking" });
+    }
     unanswered--;
     if (turn !== latest) return;
     showVerdict(verdict);
