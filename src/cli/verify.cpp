@@ -201,7 +201,8 @@ private:
         for (const Checksum& entry : list.entries) {
             // A FILE may be named as in the list, or as from here.
             const std::string listed = plain_path(entry.path),
-                              here = plain_path(root_.value_or(".") + "/" + listed);
+                              here = listed.starts_with('/') ? listed
+                                                             : plain_path(root_.value_or(".") + "/" + listed);
             if (!wanted.empty() && !wanted.contains(listed) && !wanted.contains(here)) continue;
             if (!wanted.empty()) found.insert({listed, here});
             CheckResult result;

@@ -1,6 +1,8 @@
 #include "format/armor.hpp"
 
 #include "edhs/error.hpp"
+#include "format/key_formats.hpp"
+#include "format/openssh_line.hpp"
 
 namespace edhs {
 
@@ -13,8 +15,21 @@ Buffer Armored::decode() const {
 template Bytes Armored::decode() const;
 template Secret Armored::decode() const;
 
+std::size_t find_armor(std::string_view text) {
+    for (std::size_t from = 0;;) {
+        const std::size_t found = find_marker(text.substr(from), kArmorBegin);
+        if (found == text.npos || from + found == 0) return found;
+        if (from == 0 && looks_like_jwk(trimmed_start(text))) return text.npos;
+        const std::size_t begin = from + found, line_start = text.find_last_of("\r\n", begin) + 1;
+        if (trimmed_start(text.substr(line_start, begin - line_start)).empty()) return begin;
+        from = std::min(text.find_first_of("\r\n", begin), text.size());
+        const std::string_view line = trimmed_start(text.substr(line_start, from - line_start));
+        if (!line.starts_with('#') && !looks_like_openssh_line(line)) return begin;
+    }
+}
+
 std::optional<Armored> take_armored(std::string_view& text) {
-    const std::size_t begin = find_marker(text, kArmorBegin);
+    const std::size_t begin = find_armor(text);
     if (begin == std::string_view::npos) return std::nullopt;
     text.remove_prefix(begin + kArmorBegin.size());
 

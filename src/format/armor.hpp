@@ -18,6 +18,10 @@ struct Armored {
     [[nodiscard]] Buffer decode() const;
 };
 
+/// Where the next block begins. What stands in a JWK, a # comment or an SSH key's line is no block: whoever
+/// supplies a comment or a `kid` must not supply a key with it.
+std::size_t find_armor(std::string_view text);
+
 /// Removes and returns the next block, and any text before it. Line ends do not matter.
 std::optional<Armored> take_armored(std::string_view& text);
 

@@ -79,6 +79,9 @@ KeyId key_id_from(ByteView bytes);
 KeyId id_of(const KeyFile& key);
 
 // jwk.cpp
+inline bool looks_like_jwk(std::string_view text) {
+    return has_prefix(text, "{") && has_marker(text, "\"kty\"");
+}
 KeyFile read_jwk(std::string_view text, const KeyRequest& request);
 struct JwkSet {
     std::vector<KeyFile> keys;

@@ -63,8 +63,8 @@ KeyFile read_any_key(ByteView saved, const KeyRequest& request) {
     // The markers all have a blank, so the one word that most keys of a list are is spared the search.
     const bool has_words = !kIsPublic<Buffer> || text.find(' ') != text.npos || text.find('\t') != text.npos;
     if (has_words && has_prefix(text, kUntrustedComment)) return read_commented_key<Buffer>(text, request);
-    if (has_words && has_marker(text, kArmorBegin)) return read_armored_key<Buffer>(text, request);
-    if (has_prefix(text, "{") && has_marker(text, "\"kty\"")) return read_jwk(text, request);
+    if (has_words && find_armor(text) != text.npos) return read_armored_key<Buffer>(text, request);
+    if (looks_like_jwk(text)) return read_jwk(text, request);
     if (has_words && looks_like_openssh_line(text)) return read_openssh_line(text, request);
     return read_bare_key<Buffer>(saved, text, request);
 }

@@ -7,6 +7,7 @@
 #include "edhs/names.hpp"
 #include "edhs/text.hpp"
 #include "edhs/truncate.hpp"
+#include "list/header.hpp"
 
 namespace edhs::list {
 namespace {
@@ -39,6 +40,12 @@ PublicKey read_key(const Fields& fields, std::string_view text, std::optional<Sc
     }
     try {
         const KeyFile key = parse_record_key(bytes_of(text), scheme, rules);
+        // Text around a PEM block is not read, so rows that two stray quotes have swallowed could hide there.
+        if (key.format == KeyFormat::pem && (may_hold_signature(text.substr(0, text.find("-----"))) ||
+                                             may_hold_signature(text.substr(text.rfind("-----") + 1)))) {
+            throw Error("the text around the PEM block seems to hold other records",
+                        "look for a stray quote");
+        }
         if (key_takes(key.format, Protocol::bare, rules.signature_encoding.has_value()))
             return key.public_key;
         throw Error(ErrorKind::wrong_protocol,

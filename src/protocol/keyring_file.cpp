@@ -78,7 +78,7 @@ KeyringFile read_ssh_lines(std::string_view text, const KeyReadOptions& options)
 /// and vouches for the first key, not for messages.
 std::vector<std::string_view> public_blocks(std::string_view text) {
     std::vector<std::string_view> blocks;
-    for (std::size_t begin = 0; (begin = text.find(kArmorBegin)) != std::string_view::npos;) {
+    for (std::size_t begin = 0; (begin = find_armor(text)) != std::string_view::npos;) {
         const std::string_view from_begin = text = text.substr(begin);
         const std::string_view label = take_armored(text).value().label;
         if (label.ends_with("PUBLIC KEY") || (label == "CERTIFICATE" && blocks.empty())) {
@@ -116,7 +116,12 @@ std::optional<KeyringFile> read_jwks(std::string_view text, const KeyReadOptions
 std::optional<KeyringFile> read_many_keys(std::string_view text, const KeyReadOptions& options) {
     const std::string_view start = trimmed_start(text);
     if (start.starts_with(kUntrustedComment)) return std::nullopt;
-    if (text.find(kArmorBegin) != std::string_view::npos) {
+    if (find_armor(text) != std::string_view::npos) {
+        for_each_line(text, [](std::string_view line) {
+            if (trimmed_start(line).starts_with('#') || !looks_like_openssh_line(line)) return;
+            throw Error(ErrorKind::ambiguous, "an SSH key stands among PEM blocks",
+                        "give each kind a file of its own");
+        });
         const std::vector<std::string_view> blocks = public_blocks(text);
         return blocks.size() > 1 ? std::optional(read_blocks(blocks, options)) : std::nullopt;
     }

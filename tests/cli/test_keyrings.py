@@ -230,3 +230,25 @@ def test_a_signature_by_a_certificate_names_the_plain_key(sh, keys, kind):
     sh("ssh-keygen -Y verify -f allowed -I me -n file -s m.sig < m", 255)
     reason = sh("edhs verify -p allowed m", 1).out
     assert "certificate" in reason and sh("ssh-keygen -lf k.pub").out.split()[1] in reason
+
+
+def test_a_comment_or_kid_supplies_no_key(sh, keys):
+    sh("edhs keygen -o other; edhs keygen -o plain; edhs sign -k other.key -o other.sig m")
+    sh("edhs sign -k plain.key -o plain.sig m")
+    pem = " ".join(Path("other.pub").read_text().split())
+    jwk = json.loads(sh("edhs key convert plain.pub --format jwk").out) | {"kid": pem}
+    plain = Path("plain.pub").read_text()
+    by_alice = "--namespace git -s m.sig"
+    for text, genuine in [
+        (f"alice {keys['alice']} {pem}\n", by_alice),
+        (f"# old: {pem}\nalice {keys['alice']}\n", by_alice),
+        (f"{plain}# old: {pem}\n", "-s plain.sig"),
+        (f"# old: {pem}\n{plain}", "-s plain.sig"),
+        (json.dumps(jwk), "-s plain.sig"),
+        (json.dumps({"keys": [jwk]}), "-s plain.sig"),
+    ]:
+        Path("ring").write_text(text)
+        sh(f"edhs verify -p ring {genuine} m")
+        sh("edhs verify -p ring --sig-format hex -s other.sig m", 1)
+    Path("ring").write_text(f"{plain}alice {keys['alice']}\n")
+    assert "an SSH key stands among PEM blocks" in sh("edhs verify -p ring -s plain.sig m", 2).err

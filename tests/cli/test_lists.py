@@ -668,3 +668,12 @@ def test_progress_is_shown_on_a_terminal(sh):
             if select.select([master], [], [], 0.1)[0]:
                 break
     assert os.read(master, 4096).startswith(b"\r\x1b[K")
+
+
+def test_stray_quotes_hide_no_row_beside_a_pem_key(sh):
+    signature = sh("edhs keygen -o k; printf x | edhs sign -k k.key").out.strip()
+    pem = " ".join(Path("k.pub").read_text().split())
+    hidden = f"{'11' * 32},{'00' * 64},bad"
+    for cell, status in [(pem, 0), (f"{hidden}\n{pem}", 2), (f"{pem}\n{hidden}", 2)]:
+        Path("list.csv").write_text(f'public_key,signature,message\n"{cell}",{signature},x\n')
+        sh("edhs batch-verify list.csv", status)

@@ -215,3 +215,10 @@ def test_the_method_that_is_asked_for_runs(sh):
 
     dsm, qsm, again = instructions("dsm"), instructions("qsm"), instructions("qsm")
     assert abs(dsm - qsm) > 16 * 10_000 > 10 * abs(again - qsm)
+
+
+def test_an_absolute_entry_does_not_stand_for_a_relative_file(sh):
+    sh('edhs keygen -o k; echo good > m; sha256sum "$PWD/m" > SUMS; edhs sign -k k.key SUMS')
+    sh('mkdir -p ".$PWD"; echo bad > ".$PWD/m"; edhs verify -p k.pub --check -s SUMS.sig "$PWD/m"')
+    result = sh('edhs verify -p k.pub --check -s SUMS.sig "${PWD#/}/m"', 1)
+    assert "not in the signed list" in result.out + result.err
