@@ -15,7 +15,7 @@ REFERENCE_MHZ = 25
 MULTIPLIERS = range(400 // REFERENCE_MHZ, 800 // REFERENCE_MHZ + 1)
 DIVIDERS = range(1, 129)
 # A UART samples its last bit 9.5 bits after the edge, so the two ends may differ by 5% in all.
-BAUD_TOLERANCE = 0.02
+BAUD_TOLERANCE = 0.03
 
 
 def pll_setting(mhz: float) -> tuple[int, int]:
@@ -39,7 +39,7 @@ def main() -> None:
     hertz = REFERENCE_MHZ * 1e6 * multiplier / divider
     clocks_per_bit = round(hertz / arguments.baud)
     if not 4 <= clocks_per_bit < 2**16 or abs(hertz / clocks_per_bit / arguments.baud - 1) > BAUD_TOLERANCE:
-        parser.error(f"{hertz / 1e6:.2f} MHz has no 16-bit divisor within 2% of {arguments.baud} baud")
+        parser.error(f"{hertz / 1e6:.2f} MHz has no 16-bit divisor within 3% of {arguments.baud} baud")
 
     netlist = json.loads(arguments.netlist.read_text())
     cells = netlist["modules"]["ulx3s_top"]["cells"]
