@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/random.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/text.hpp"
-#include "base/random.hpp"
 
 namespace edhs::device {
 namespace {
