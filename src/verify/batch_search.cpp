@@ -93,7 +93,8 @@ void CulpritSearch::settle_runs(std::size_t end, std::size_t longest, std::optio
         if (rest && has_small_order(*rest)) return accept(end);
         const std::size_t left = end - next_;
         // Where a sum is known to fail, there is a culprit and likely another. There may be many, until the
-        // claims taken so far show otherwise: a run that is too long costs far more than one that is too short.
+        // claims taken so far show otherwise: a run that is too long costs far more than one that is too
+        // short.
         const double suspected = std::max(2 / static_cast<double>(left), 1 / static_cast<double>(next_ + 64));
         const double rate = std::max(history_.estimate(), rest ? suspected : 0);
         const std::size_t size = planner_.choose(std::min(left, longest), rate).run;
