@@ -85,6 +85,7 @@ void all_short_sums(std::span<const ShortSum> sums, Extended* results) {
             const BaseTerms base = split_base_terms(sums[done].base_scalar);
             results[done] = straus_sum(sums[done].terms, base.halves);
         } else {
+            // NOLINTNEXTLINE(bugprone-branch-clone): not on every back end.
             lanes == kCosts.lanes ? in_lanes.operator()<WideField>() : in_lanes.operator()<HalfField>();
         }
         done += lanes;
