@@ -37,7 +37,7 @@ int main(int argc, char** argv) {
     const std::uint64_t count = argc > 1 ? std::stoull(argv[1]) : 10000;
     EdgeCases cases(argc > 2 ? std::stoull(argv[2]) : 1);
     Random& random = cases.random();
-    const std::vector<Backend> backends = supported_backends();
+    const std::vector<Backend>& backends = supported_backends();
 
     std::vector<BatchVerifier> streams;
     for (const Policy policy : kAllPolicies) streams.emplace_back(BatchOptions{policy});

@@ -282,6 +282,7 @@ TEST_CASE("the memory limit is a total for the table and all who borrow") {
     std::atomic<std::size_t> lent = 0;
     std::atomic<bool> within = true;
     std::vector<std::thread> threads;
+    threads.reserve(8);
     for (int i = 0; i < 8; ++i) {
         threads.emplace_back([&] {
             const Allowance::Loan loan = state.borrow(3 << 20);
