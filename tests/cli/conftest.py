@@ -35,6 +35,12 @@ def sh(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def sanitized():
+    """Whether the tool was built with the sanitizers."""
+    return b"__asan_init" in EDHS.read_bytes()
+
+
+@pytest.fixture
 def vectors():
     """vectors(name) gives the path and the records of a public vector file, or skips the test."""
 

@@ -52,7 +52,9 @@ def test_a_signal_leaves_a_pair_and_nothing_else(sh, more):
         assert more or sorted(files()) == ["k.key", "k.pub"]
 
 
-def test_a_full_disk_replaces_both_files_or_neither(sh):
+def test_a_full_disk_replaces_both_files_or_neither(sh, sanitized):
+    if sanitized:
+        pytest.skip("UBSan probes memory with writes of its own, and aborts when one fails")
     statuses = set()
     for before, status in faulty_keygens(sh, "error=ENOSPC"):
         statuses.add(status)

@@ -201,9 +201,9 @@ def test_sizes_and_paths_in_a_list(sh, lines, flags, status, words):
 
 
 @needs("valgrind")
-def test_the_method_that_is_asked_for_runs(sh):
+def test_the_method_that_is_asked_for_runs(sh, sanitized):
     """The methods agree in every verdict, so they are told apart by counting instructions."""
-    if b"__asan_init" in Path(shutil.which("edhs")).read_bytes():
+    if sanitized:
         pytest.skip("valgrind cannot run a sanitized build")
     sh("edhs keygen -o k; for i in $(seq 16); do echo $i > f$i; done; edhs sign -k k.key f*")
 
