@@ -1,5 +1,7 @@
 #include "protocol/saved_signature.hpp"
 
+#include "edhs/signature.hpp"
+
 #include <algorithm>
 
 #include "format/encoding.hpp"

@@ -3,6 +3,7 @@
 #include "curve/ed25519_constants.hpp"
 #include "curve/ed25519_ops.hpp"
 #include "edhs/error.hpp"
+#include "scalar/invert.hpp"
 
 namespace edhs::ed25519 {
 namespace {
