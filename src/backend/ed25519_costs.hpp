@@ -16,7 +16,7 @@ struct Costs {
     double step;
 
     /// One square root of 250 squarings.
-    static constexpr double kDecode = 26;
+    static constexpr double kDecode = 24;
     /// One `ShortSum` in a lane: 124 doublings, 64 additions, two tables of multiples, and the comb for B.
     static constexpr double kShortSum = 235;
 
@@ -37,6 +37,12 @@ struct Costs {
                (lanes_for(rest) == 1 ? alone(rest) : in_lanes(lanes_for(rest)));
     }
 
+    /// A `RunSum` in every lane: 252 doublings and the comb for B, and for each pair 90 additions and two
+    /// tables.
+    [[nodiscard]] EDHS_INLINE constexpr double run_sums(std::size_t pairs) const {
+        return lanes * (250 + 118 * static_cast<double>(pairs));
+    }
+
     /// The shape of a sum: its terms, the bits of all their scalars, and those of the longest.
     struct Sum {
         double terms, bits, longest;
@@ -50,7 +56,7 @@ struct Costs {
     }
     [[nodiscard]] EDHS_INLINE constexpr double pippenger(const Sum& sum) const {
         double least = 0;
-        for (unsigned width = 3; width <= 10; ++width) {
+        for (unsigned width = 3; width <= 12; ++width) {
             const double cost = (1.15 * sum.bits + sum.longest * (step + 1.9 * (1U << (width - 1)))) / width;
             if (width == 3 || cost < least) least = cost;
         }

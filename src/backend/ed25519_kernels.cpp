@@ -92,6 +92,14 @@ void all_short_sums(std::span<const ShortSum> sums, Extended* results) {
     }
 }
 
+void all_run_sums(std::span<const RunSum> sums, std::size_t pairs, Extended* results) {
+    constexpr std::size_t kLanes = WideField::kLanes;
+    for (std::size_t done = 0; done < sums.size(); done += kLanes) {
+        const std::size_t count = sums.size() - done < kLanes ? sums.size() - done : kLanes;
+        LaneStraus<WideField, PointGroup>::run_sums(&sums[done], count, pairs, results + done);
+    }
+}
+
 void add_all_combs(std::span<const CombSum> sums, Extended* totals) {
     using Lane = LaneGroup<WideField>;
     for (std::size_t done = 0; done < sums.size(); done += Lane::kLanes) {
@@ -126,6 +134,7 @@ constinit const Kernels Kernels::EDHS_ISA = {
         [](std::span<const Term> terms) { return stored(Pippenger<WideField, PointGroup>::sum(terms)); },
     .comb = [](const CombSum& sum) { return stored(Combs<WideField, PointGroup>::one(sum)); },
     .short_sums = all_short_sums,
+    .run_sums = all_run_sums,
     .add_combs = add_all_combs,
 };
 

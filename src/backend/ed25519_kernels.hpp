@@ -31,6 +31,7 @@ struct Kernels {
 
     /// Independent sums. `add_combs` adds each to what its total holds.
     void (*short_sums)(std::span<const ShortSum> sums, Extended* results);
+    void (*run_sums)(std::span<const RunSum> sums, std::size_t pairs, Extended* results);
     void (*add_combs)(std::span<const CombSum> sums, Extended* totals);
 
     static const Kernels EDHS_EACH_BACKEND;

@@ -2,6 +2,7 @@
 #include "backend/sha2_kernels.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "backend/isa.hpp"
 #include "backend/sha2_constants.hpp"
@@ -74,27 +75,61 @@ struct Sha2Rounds {
         }
     }
 
-    static void hash_lanes(const std::uint8_t* inputs, std::size_t count, std::uint8_t* digests) {
-        Lanes state[8], w[16];
-        for (unsigned i = 0; i < 8; ++i) state[i] = Lanes{} + sha2::kInitialState<W>.words[i];
-        for (std::size_t block = 0; block < count; ++block) {
+    /// Reverses the bytes of each word.
+    EDHS_INLINE static Lanes swapped(Lanes words) {
+        using Octets = typename VectorOf<std::uint8_t, sizeof(Lanes)>::Type;
+        return [&]<std::size_t... I>(std::index_sequence<I...>) {
+            return Lanes(__builtin_shufflevector(Octets(words), Octets(words), (I ^ (sizeof(W) - 1))...));
+        }
+        (std::make_index_sequence<sizeof(Lanes)>());
+    }
+
+    /// Lane l takes the block at l·stride.
+    EDHS_INLINE static void load_block(const std::uint8_t* blocks, std::size_t stride, Lanes (&w)[16]) {
+        if constexpr (sizeof(W) == sizeof(Word)) {
+            const Word* rows[kLanes];
+            for (unsigned lane = 0; lane < kLanes; ++lane)
+                rows[lane] = reinterpret_cast<const Word*>(blocks + lane * stride);
+            EDHS_UNROLL
+            for (unsigned i = 0; i < 16; i += 4) load_columns(rows, i, w + i);
+        } else {
             W words[16][kLanes];
             for (unsigned lane = 0; lane < kLanes; ++lane) {
                 EDHS_UNROLL
                 for (unsigned i = 0; i < 16; ++i)
-                    words[i][lane] = word_at(inputs, 16 * (lane * count + block) + i);
+                    std::memcpy(&words[i][lane], blocks + lane * stride + i * sizeof(W), sizeof(W));
             }
-            EDHS_UNROLL
-            for (unsigned i = 0; i < 16; ++i) std::memcpy(&w[i], words[i], sizeof(Lanes));
+            std::memcpy(w, words, sizeof words);
+        }
+        EDHS_UNROLL
+        for (Lanes& word : w) word = swapped(word);
+    }
+
+    EDHS_INLINE static void store_digests(Lanes (&state)[8], std::uint8_t* digests) {
+        W words[kLanes][8];
+        EDHS_UNROLL
+        for (Lanes& word : state) word = swapped(word);
+        if constexpr (sizeof(W) == sizeof(Word)) {
+            Word* rows[kLanes];
+            for (unsigned lane = 0; lane < kLanes; ++lane) rows[lane] = words[lane];
+            for (unsigned i = 0; i < 8; i += 4) store_columns(state + i, rows, i);
+        } else {
+            for (unsigned lane = 0; lane < kLanes; ++lane) {
+                EDHS_UNROLL
+                for (unsigned i = 0; i < 8; ++i) words[lane][i] = state[i][lane];
+            }
+        }
+        std::memcpy(digests, words, sizeof words);
+    }
+
+    static void hash_lanes(const std::uint8_t* inputs, std::size_t count, std::uint8_t* digests) {
+        Lanes state[8], w[16];
+        for (unsigned i = 0; i < 8; ++i) state[i] = Lanes{} + sha2::kInitialState<W>.words[i];
+        for (std::size_t block = 0; block < count; ++block) {
+            load_block(inputs + block * sizeof(W) * 16, count * sizeof(W) * 16, w);
             take_block(state, w);
         }
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            EDHS_UNROLL
-            for (unsigned i = 0; i < 8; ++i) {
-                const W word = swap_bytes(W{state[i][lane]});
-                std::memcpy(digests + (8 * lane + i) * sizeof word, &word, sizeof word);
-            }
-        }
+        store_digests(state, digests);
     }
 
     static consteval Sha2Functions<W> functions() {

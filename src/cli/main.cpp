@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <gmp.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -50,6 +51,13 @@ void prepare_process() {
     // A closed pipe or a file size limit is then a failed write like any other: reported, with status 2.
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+
+#ifdef M_TRIM_THRESHOLD
+    // Each block of a list frees what the next one needs. Having the system clear it anew costs a tenth of
+    // the run.
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 
     const rlimit no_core_dumps{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_dumps);

@@ -19,7 +19,7 @@ public:
     /// One sum, with its entries dealt out over the lanes.
     static typename G::Point one(const ed25519::CombSum& sum) {
         AffinePick picks[kMostPicks + kLanes];
-        unsigned count = pick_entries(sum, picks, 1);
+        unsigned count = pick_entries<Word>(&sum, 1, picks);
         for (unsigned i = 0; i < count; ++i) picks[i].prefetch();
 
         // Adding up the lanes takes an addition each, so they pay only from a few steps on.
@@ -41,46 +41,65 @@ public:
     /// Adds sums[l] to lane l of `totals`, for l below `count`.
     static void add_each(typename Lane::Point& totals, const ed25519::CombSum* sums, std::size_t count) {
         AffinePick picks[kMostPicks * kLanes];
-        unsigned lengths[kLanes] = {}, steps = 0;
-        for (unsigned lane = 0; lane < count; ++lane) {
-            lengths[lane] = pick_entries(sums[lane], picks + lane, kLanes);
-            if (lengths[lane] > steps) steps = lengths[lane];
-        }
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            for (unsigned i = lengths[lane]; i < steps; ++i)
-                picks[i * kLanes + lane] = AffinePick::identity();
-        }
-        Lane::add_steps(totals, picks, 0, steps, [](std::size_t) {});
+        const unsigned steps = pick_entries<typename R::Lanes>(sums, count, picks);
+        Lane::add_steps(totals, picks, steps);
     }
 
 private:
     static constexpr unsigned kMostPicks = 2 * ed25519::Comb::digits(ed25519::Comb::kNarrowest) + 1;
 
-    /// Writes the entries that make up a sum, `stride` apart, and returns their number.
-    static unsigned pick_entries(const ed25519::CombSum& sum, AffinePick* picks, unsigned stride) {
-        unsigned count = 0;
-        for (const ed25519::CombTerm& term : sum.terms) {
-            if (term.scalar.is_zero()) continue;
-            const unsigned window = term.comb.window;
-            const bool negative = term.negative;
-            EDHS_ASSERT(window >= term.comb.kNarrowest && term.scalar < ed25519::kOrder);
-            // A search's scalars have only their top word.
-            const unsigned skipped = term.scalar.words<3>().is_zero() ? 192 / window : 0;
-            const ed25519::Affine* row = term.comb.table + (skipped << (window - 1));
-            const BoothDigits<4> digits(term.scalar);
-            const auto pick = [&](int digit) {
-                picks[count * stride] = {row + (digit_size(digit) - (digit == 0 ? 0 : 1)),
-                                         (digit < 0) != negative};
-                count += digit == 0 ? 0 : 1;
-            };
-            unsigned position = skipped * window;
-            for (; position + window < term.comb.kBits; position += window, row += 1U << (window - 1)) {
-                pick(digits.at(position, window));
-            }
-            pick(digits.at(position, window + 2));  // Wide enough to leave it unsigned.
+    /// Writes the entries that make up sums[l] to lane l of V, a step at a time, and returns the number of
+    /// steps. Lanes from `count` on repeat the first.
+    template <class V>
+    static unsigned pick_entries(const ed25519::CombSum* sums, std::size_t count, AffinePick* picks) {
+        const auto sum = [&](unsigned lane) -> auto& { return sums[lane < count ? lane : 0]; };
+        unsigned steps = 0;
+        for (unsigned t = 0; t < 2; ++t) {
+            steps += pick_digits<V>(
+                [&](unsigned lane) -> auto& { return sum(lane).terms[t]; }, picks + steps * kLanesOf<V>);
         }
-        if (sum.less != nullptr) picks[count++ * stride] = {sum.less, true};
-        return count;
+        bool any_less = false;
+        for (unsigned lane = 0; lane < kLanesOf<V>; ++lane) {
+            const ed25519::Affine* less = sum(lane).less;
+            picks[steps * kLanesOf<V> + lane] =
+                less != nullptr ? AffinePick(less, true) : AffinePick::identity();
+            any_less |= less != nullptr;
+        }
+        return steps + (any_less ? 1 : 0);
+    }
+
+    /// The same for `term(l)`. The lanes' combs may have different windows.
+    template <class V>
+    EDHS_INLINE static unsigned pick_digits(const auto& term, AffinePick* picks) {
+        using ed25519::Comb;
+        unsigned narrowest = 0, widest = 0;
+        bool only_top_words = true;  // As a search's scalars have.
+        for (unsigned lane = 0; lane < kLanesOf<V>; ++lane) {
+            const ed25519::CombTerm& own = term(lane);
+            if (own.scalar.is_zero()) continue;
+            EDHS_ASSERT(own.comb.window >= Comb::kNarrowest && own.scalar < ed25519::kOrder);
+            if (narrowest == 0 || own.comb.window < narrowest) narrowest = own.comb.window;
+            if (own.comb.window > widest) widest = own.comb.window;
+            only_top_words &= own.scalar.template words<3>().is_zero();
+        }
+        if (widest == 0) return 0;
+
+        LaneScalars<V> scalars([&](unsigned lane) -> auto& { return term(lane).scalar; });
+        const V window = in_lanes<V>(
+            [&](unsigned lane) { return term(lane).scalar.is_zero() ? widest : term(lane).comb.window; });
+        const V row_size = (V{} + sizeof(ed25519::Affine) / 2) << window;
+        V row = in_lanes<V>(
+            [&](unsigned lane) { return AffinePick(term(lane).comb.table, term(lane).negative).bits(); });
+        V end = window;
+        const unsigned skipped = only_top_words ? 192 / widest : 0, steps = Comb::digits(narrowest);
+        for (unsigned step = 0; step < steps; ++step, row += row_size, end += window) {
+            // The last window is read wide enough to leave its digit unsigned.
+            const V width = window + (2 & ~where_less(end, V{} + Comb::kBits));
+            if (step >= skipped)
+                AffinePick::multiples(row, scalars.at(0, width), picks + (step - skipped) * kLanesOf<V>);
+            scalars.drop(width);
+        }
+        return steps - skipped;
     }
 };
 

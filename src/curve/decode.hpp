@@ -16,7 +16,7 @@ void decode_group(const U256* encodings, std::size_t count, ed25519::Affine* poi
     using Lanes = typename R::Lanes;
     constexpr unsigned kLanes = R::kLanes;
     const Fe<R> one = broadcast<R>({{1}});
-    Chains<R, K> y, u, v, uv;
+    Chains<R, K> y, u, v;
     Lanes signs[K];
     for (unsigned k = 0, first = 0; k < K; ++k, first += kLanes) {
         const Word* rows[kLanes];
@@ -29,19 +29,21 @@ void decode_group(const U256* encodings, std::size_t count, ed25519::Affine* poi
         Packed<kLanes> packed;
         std::memcpy(&packed, words, sizeof packed);
         y.v[k] = from_words<R>(packed);
-        const Fe<R> yy = times(y.v[k], y.v[k]);
-        u.v[k] = carried(yy - one);
-        v.v[k] = carried(times(yy, broadcast<R>(ed25519::kD)) + one);
-        uv.v[k] = times(u.v[k], v.v[k]);
+    }
+    const Chains<R, K> yy = times(y, y), dyy = times(yy, ed25519::kD);
+    for (unsigned k = 0; k < K; ++k) {
+        u.v[k] = carried(yy.v[k] - one);
+        v.v[k] = carried(dyy.v[k] + one);
     }
 
-    const Chains<R, K> power = power_p58(uv);
+    Chains<R, K> r = times(u, power_p58(times(u, v))), other = times(r, ed25519::kSqrtMinusOne);
+    const Chains<R, K> vrr = square_then_multiply(r, 1, v);
 
     for (unsigned k = 0, first = 0; k < K && first < count; ++k, first += kLanes) {
-        Fe<R> x = times(u.v[k], power.v[k]), other = times(x, broadcast<R>(ed25519::kSqrtMinusOne));
-        const Fe<R> vrr = times(v.v[k], times(x, x));
-        const Lanes is_r = where_zero(carried(vrr - u.v[k])), is_other = where_zero(carried(vrr + u.v[k]));
-        swap_where(is_other, x, other);
+        const Lanes is_r = where_zero(carried(vrr.v[k] - u.v[k])),
+                    is_other = where_zero(carried(vrr.v[k] + u.v[k]));
+        Fe<R>& x = r.v[k];
+        swap_where(is_other, x, other.v[k]);
 
         Lanes limbs[5];
         R::to_radix51(x.limbs, limbs);

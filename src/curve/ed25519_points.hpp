@@ -30,6 +30,15 @@ struct ShortSum {
     Term terms[2];
 };
 
+/// base_scalar·B plus pairs of terms: the left side of the equation of a short run. Of sums that are
+/// evaluated together, the second terms of corresponding pairs have the same scalar.
+struct RunSum {
+    static constexpr std::size_t kLongest = 16;  ///< In pairs.
+
+    U256 base_scalar;
+    const Term* terms;
+};
+
 /// Multiples of a point P, with a row for each window of a scalar: row i is 1, 2, ..., 2^(window − 1) times
 /// 2^(window·i)·P. The last window's digit has no sign, so where it has all of its bits, one more row goes on
 /// from the last, up to 2^window times.

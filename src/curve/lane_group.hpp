@@ -1,8 +1,8 @@
 // Adding a different stored point in each lane. Every algorithm in lanes is a choice of which.
 #pragma once
 
+#include "curve/lane_digits.hpp"
 #include "curve/serial_group.hpp"
-#include "scalar/recode.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
@@ -14,27 +14,32 @@ public:
     EDHS_INLINE Pick(const Entry* entry, bool negative)
         : bits_(reinterpret_cast<std::uintptr_t>(entry) | (negative ? 1U : 0U)) {}
 
+    EDHS_INLINE explicit Pick(Word bits) : bits_(bits) {}
+
     EDHS_INLINE static Pick identity() { return {identity_entry(), false}; }
 
-    /// ±digit·P, where `multiples` is P, 2P, 3P and so on.
-    EDHS_INLINE static Pick multiple(const Entry* multiples, int digit, bool negative) {
-        // By masks: one digit in sixteen is zero, and a branch on that could not be predicted.
-        const Word zero = 0 - Word{digit == 0};
-        Pick pick(multiples, (digit < 0) != negative);
-        pick.bits_ += (Word{digit_size(digit)} - 1) * sizeof(Entry);
-        pick.bits_ ^= (pick.bits_ ^ identity().bits_) & zero;
-        return pick;
+    /// Writes a pick for each lane: digit·P, where that lane of `tables` is the pick of ±P in P, 2P, 3P and
+    /// so on.
+    template <class V>
+    EDHS_INLINE static void multiples(V tables, const LaneDigit<V>& digit, Pick* picks) {
+        const V picked = (tables ^ digit.sign) + (digit.size - 1) * sizeof(Entry);
+        const V bits = picked ^ ((picked ^ identity().bits_) & where_less(digit.size, V{} + 1));
+        std::memcpy(static_cast<void*>(picks), &bits, sizeof bits);
     }
 
+    [[nodiscard]] EDHS_INLINE Word bits() const { return bits_; }
     [[nodiscard]] EDHS_INLINE const Entry* entry() const {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         return reinterpret_cast<const Entry*>(static_cast<std::uintptr_t>(bits_ & ~Word{1}));
     }
     [[nodiscard]] EDHS_INLINE bool negative() const { return (bits_ & 1) != 0; }
 
+    /// Into the first-level cache, or with a locality of 2 into the second.
+    template <int Locality = 3>
     EDHS_INLINE void prefetch() const {
-        __builtin_prefetch(entry()->w);
-        __builtin_prefetch(entry()->w + 8);
+        __builtin_prefetch(entry()->w, 0, Locality);
+        __builtin_prefetch(entry()->w + 8, 0, Locality);
+        if constexpr (Entry::kWords > 16) __builtin_prefetch(entry()->w + Entry::kWords - 1, 0, Locality);
     }
 
 private:
@@ -80,24 +85,18 @@ struct LaneGroup : SerialGroup<R> {
     }
 
     /// Adds a point that is in lanes already.
-    EDHS_NOINLINE static void add(Point& p, const typename Base::Cached& q) {
-        Base::add(p, q.v[0], q.v[1], q.v[2], p.z * q.v[3], Lanes{});
+    EDHS_NOINLINE static void add(Point& p, const typename Base::Cached& q, bool negative = false) {
+        const unsigned flip = negative ? 1U : 0U;
+        Base::add(p, q.v[flip], q.v[1 - flip], q.v[2], p.z * q.v[3], Lanes{} - Word{flip});
     }
 
-    /// Adds steps `begin` to `end` of picks that may lie far from the first-level cache, asking for later
-    /// ones meanwhile. `after(n)` is called once the steps before n are in.
-    EDHS_INLINE static void add_steps(Point& p, const Pick<ed25519::Affine>* picks, std::size_t begin,
-                                      std::size_t end, const auto& after) {
+    /// Adds `steps` of picks that may lie far from the first-level cache, asking for later ones meanwhile.
+    EDHS_INLINE static void add_steps(Point& p, const Pick<ed25519::Affine>* picks, std::size_t steps) {
         constexpr std::size_t kAhead = 32;  // About as long as main memory takes.
-        // GCC takes a function that only prefetches for one without effect, and drops the call.
-        const auto ask = [&](std::size_t first, std::size_t count) __attribute__((always_inline)) {
-            for (std::size_t i = first; i < first + count && i < end * kLanes; ++i) picks[i].prefetch();
-        };
-        ask(begin * kLanes, kAhead);
-        for (std::size_t step = begin; step < end; ++step) {
-            ask(step * kLanes + kAhead, kLanes);
+        for (std::size_t step = 0, asked = 0; step < steps; ++step) {
+            for (; asked < (step + 1) * kLanes + kAhead && asked < steps * kLanes; ++asked)
+                picks[asked].prefetch();
             add(p, picks + step * kLanes);
-            after(step + 1);
         }
     }
 
@@ -112,41 +111,6 @@ struct LaneGroup : SerialGroup<R> {
     EDHS_INLINE static void store_addends(const Point& p, ed25519::Addend* out, std::size_t count = kLanes,
                                           std::size_t stride = 1) {
         store_points<R>(Base::cached(p).v, out, count, stride);
-    }
-
-    /// The limbs of one lane's point, just as they are.
-    struct Snapshot {
-        static constexpr unsigned kWords = sizeof(Point) / sizeof(Lanes);
-        Word w[(kWords + 3) / 4 * 4];
-
-        EDHS_INLINE void take(const Point& p, unsigned lane) {
-            const auto* in = reinterpret_cast<const char*>(&p) + lane * sizeof(Word);
-            _Pragma("GCC unroll 64") for (unsigned i = 0; i < sizeof w / sizeof(Word); ++i) {
-                Word limb = 0;
-                if (i < kWords) std::memcpy(&limb, in + i * sizeof(Lanes), sizeof limb);
-                asm("" : "+r"(limb));  // Keeps the copy off the vector units, which are busy.
-                w[i] = limb;
-            }
-        }
-    };
-
-    /// Lane l takes snapshots[l].
-    EDHS_NOINLINE static Point restore(const Snapshot* snapshots) {
-        const Word* rows[kLanes];
-        for (unsigned lane = 0; lane < kLanes; ++lane) rows[lane] = snapshots[lane].w;
-        Point p;
-        EDHS_UNROLL
-        for (unsigned at = 0; at < Snapshot::kWords; at += 4) {
-            Lanes columns[4];
-            load_columns(rows, at, columns);
-            EDHS_UNROLL
-            for (unsigned j = 0; j < 4; ++j) {
-                if (at + j < Snapshot::kWords)
-                    std::memcpy(reinterpret_cast<char*>(&p) + (at + j) * sizeof(Lanes), &columns[j],
-                                sizeof(Lanes));
-            }
-        }
-        return p;
     }
 
 private:

@@ -49,9 +49,7 @@ struct SerialGroup {
         const auto xx = square(p.x), yy = square(p.y), zz = square(p.z), both = square(p.x + p.y);
         const auto g = xx - yy;
         const auto h = xx + yy;
-        p.e = factor(h - both);
-        p.h = factor(h);
-        step<finish>(p, factor(zz + zz + g), factor(g));
+        finish(p, h - both, factor(zz + zz + g), factor(g), h);
     }
 
     /// Adds the point whose Y − X, Y + X and 2dT are given, with 2·Z1·Z2 worked out by the caller. In the
@@ -105,7 +103,7 @@ private:
     /// Calls `Step`, which is inlined unless R has ten limbs: the formulas would then outgrow the processor's
     /// cache of decoded instructions, so they share one copy.
     template <auto Step>
-    EDHS_INLINE static void step(Point& p, const auto&... arguments) {
+    EDHS_INLINE static void step(auto& p, const auto&... arguments) {
         if constexpr (sizeof(Fe<R>) / R::kLanes < 10 * sizeof(Word)) {
             Step(p, arguments...);
         } else {
@@ -113,7 +111,7 @@ private:
         }
     }
     template <auto Step>
-    EDHS_NOINLINE static void shared(Point& p, const auto&... arguments) {
+    EDHS_NOINLINE static void shared(auto& p, const auto&... arguments) {
         Step(p, arguments...);
     }
 
@@ -125,15 +123,20 @@ private:
         const auto b = (p.y + p.x) * sum;
         Factor f = factor(d - c), g = factor(d + c);
         swap_where(negate_t, f, g);
-        p.e = factor(b - a);
-        p.h = factor(b + a);
-        step<finish>(p, f, g);
+        finish(p, b - a, f, g, b + a);
     }
 
-    EDHS_INLINE static void finish(Point& p, const Factor& f, const Factor& g) {
-        p.z = g * f;
-        p.x = p.e * f;
-        p.y = g * p.h;
+    /// The order lets the carries of E and H pass while a multiplication runs, which saves a twentieth.
+    EDHS_INLINE static void finish(Point& p, const auto& e, const Factor& f, const Factor& g, const auto& h) {
+        step<multiply>(p.z, g, f);
+        p.e = factor(e);
+        step<multiply>(p.x, p.e, f);
+        p.h = factor(h);
+        step<multiply>(p.y, g, p.h);
+    }
+
+    EDHS_INLINE static void multiply(Product<R>& product, const Factor& a, const Factor& b) {
+        product = a * b;
     }
 };
 

@@ -30,6 +30,22 @@ public:
         total_ = total;
     }
 
+    /// The same where lanes 2i and 2i + 1 share window i, whose sum is twice theirs in `band`, less the
+    /// second's in `excess`.
+    void append_shared(const typename LaneGroup<R>::Point& band, const typename LaneGroup<R>::Point& excess,
+                       unsigned width) {
+        alignas(32) ed25519::Addend sums[R::kLanes], excesses[R::kLanes];
+        LaneGroup<R>::store_addends(band, sums);
+        LaneGroup<R>::store_addends(excess, excesses);
+        for (unsigned window = R::kLanes / 2; window-- > 0;) {
+            for (unsigned i = 1; i < width; ++i) G::twice(total_);
+            G::add(total_, G::load(sums[2 * window]));
+            G::add(total_, G::load(sums[2 * window + 1]));
+            G::twice(total_);
+            G::add(total_, G::load(excesses[2 * window + 1]), true);
+        }
+    }
+
     [[nodiscard]] const typename G::Point& point() const { return total_; }
 
 private:

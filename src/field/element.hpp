@@ -137,6 +137,14 @@ EDHS_INLINE void swap_where(const typename R::Lanes& mask, Fe<R, M>& a, Fe<R, M>
     auto& [y] = b.limbs;
     EDHS_UNROLL
     for (unsigned i = 0; i < sizeof x / sizeof mask; ++i) {
+#ifdef __AVX512F__
+        if constexpr (R::kLanes > 1) {  // A blend is one instruction there.
+            const auto first = x[i], second = y[i];
+            x[i] = mask != 0 ? second : first;
+            y[i] = mask != 0 ? first : second;
+            continue;
+        }
+#endif
         const typename R::Lanes difference = (x[i] ^ y[i]) & mask;
         x[i] ^= difference;
         y[i] ^= difference;

@@ -5,8 +5,7 @@
 // then serves the additions in between as well.
 #pragma once
 
-#include <immintrin.h>
-
+#include "field/ifma52.hpp"
 #include "field/lanes.hpp"
 #include "field/radix.hpp"
 
@@ -19,6 +18,9 @@ struct Ifma : Radix<Vector, 5> {
     using typename Base::Limbs;
     /// For lanes that are left over: some processors run half of a vector in half the time.
     using Half = Ifma<Words4, false>;
+
+    /// For a long run of squarings, where there is other work to hide its longer chain of carries.
+    using Squarer = std::conditional_t<Waits, void, Ifma52<Vector>>;
 
     /// A point of parallel_group.hpp and its products fit the 32 registers.
     static constexpr bool kFitsRegisters = true;
@@ -69,30 +71,7 @@ struct Ifma : Radix<Vector, 5> {
     }
 
 private:
-    /// One multiplication is fewer instructions than three additions and a shift, but on Intel far slower to
-    /// finish.
-    EDHS_INLINE static Vector times_19(Vector x) {
-        if constexpr (Waits) return Base::times_19(x);
-        Vector factor = Vector{} + 19;
-        asm("" : "+v"(factor));  // Keeps the compiler from turning it back into shifts.
-        return x * factor;
-    }
-
-    EDHS_INLINE static void add_low(Vector& sum, Vector a, Vector b) {
-        if constexpr (sizeof(Vector) == 32) {
-            sum = Vector(_mm256_madd52lo_epu64(__m256i(sum), __m256i(a), __m256i(b)));
-        } else {
-            sum = Vector(_mm512_madd52lo_epu64(__m512i(sum), __m512i(a), __m512i(b)));
-        }
-    }
-
-    EDHS_INLINE static void add_high(Vector& sum, Vector a, Vector b) {
-        if constexpr (sizeof(Vector) == 32) {
-            sum = Vector(_mm256_madd52hi_epu64(__m256i(sum), __m256i(a), __m256i(b)));
-        } else {
-            sum = Vector(_mm512_madd52hi_epu64(__m512i(sum), __m512i(a), __m512i(b)));
-        }
-    }
+    EDHS_INLINE static Vector times_19(Vector x) { return Waits ? Base::times_19(x) : multiplied<19>(x); }
 
     /// add_term(k, i, times, sum) adds to `sum` what limb i gives to column k of a product, if that counts
     /// `times` times there. A column is summed by Horner's rule in those weights.

@@ -11,16 +11,44 @@ struct Chains {
     Fe<R> v[K];
 };
 
+/// So many squarings repay a change to a representation's `Squarer`, and back.
+inline constexpr unsigned kLongRun = 10;
+
 /// a^(2^n)·b.
 template <class R, unsigned K>
 EDHS_NOINLINE Chains<R, K> square_then_multiply(const Chains<R, K>& a, unsigned n, const Chains<R, K>& b) {
     Chains<R, K> x = a;
+    if constexpr (K > 1 && requires { sizeof(typename R::Squarer); }) {
+        if (n >= kLongRun) {
+            typename R::Squarer squarers[K];
+            EDHS_UNROLL
+            for (unsigned k = 0; k < K; ++k) squarers[k].set(x.v[k].limbs.v);
+            for (; n > 0; --n) {
+                EDHS_UNROLL
+                for (auto& squarer : squarers) squarer.square();
+            }
+            EDHS_UNROLL
+            for (unsigned k = 0; k < K; ++k) squarers[k].get(x.v[k].limbs.v);
+        }
+    }
     for (; n > 0; --n) {
         EDHS_UNROLL
         for (unsigned k = 0; k < K; ++k) x.v[k] = carried(square(x.v[k]));
     }
     for (unsigned k = 0; k < K; ++k) x.v[k] = carried(x.v[k] * b.v[k]);
     return x;
+}
+
+template <class R, unsigned K>
+EDHS_INLINE Chains<R, K> times(const Chains<R, K>& a, const Chains<R, K>& b) {
+    return square_then_multiply(a, 0, b);
+}
+
+template <class R, unsigned K>
+EDHS_INLINE Chains<R, K> times(const Chains<R, K>& a, const U256& constant) {
+    Chains<R, K> b;
+    for (Fe<R>& each : b.v) each = broadcast<R>(constant);
+    return times(a, b);
 }
 
 /// x^((p − 5)/8) = x^(2^252 − 3). Below, x_n is x^(2^n − 1).

@@ -65,7 +65,9 @@ private:
             std::uint8_t* const begin = inputs + lane * blocks * Hash::kBlockSize;
             std::uint8_t* end = begin;
             for (const ByteView piece : group.members[lane < group.size ? lane : 0].pieces) {
-                end = std::copy(piece.begin(), piece.end(), end);
+                // R and A have this size, for which a call would take longer than the copy.
+                end = piece.size() == 32 ? std::copy_n(piece.data(), 32, end)
+                                         : std::copy(piece.begin(), piece.end(), end);
             }
             Hash::pad({end, begin + blocks * Hash::kBlockSize}, static_cast<std::uint64_t>(end - begin));
         }

@@ -6,6 +6,10 @@
 #include <cstring>
 #include <iterator>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/compiler.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/error.hpp"
@@ -21,10 +25,15 @@ EDHS_INLINE std::size_t skip_plain_ascii(std::string_view text, std::size_t at) 
     for (; text.size() - at >= 16; at += 16) {
         signed char bytes __attribute__((vector_size(16)));
         std::memcpy(&bytes, text.data() + at, 16);
-        const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(is_special(bytes));
+#ifdef __SSE2__
+        const auto found = static_cast<unsigned>(_mm_movemask_epi8(__m128i(is_special(bytes))));
+        if (found != 0) return at + static_cast<std::size_t>(std::countr_zero(found));
+#else
+        const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2> >(is_special(bytes));
         if ((low | high) == 0) continue;
         return at +
                static_cast<std::size_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+#endif
     }
     while (at < text.size() && is_special(static_cast<signed char>(text[at])) == 0) ++at;
     return at;

@@ -9,12 +9,14 @@
 #include "list/record.hpp"
 #include "list/root.hpp"
 #include "list/shard.hpp"
+#include "verify/batch_claims.hpp"
+#include "verify/policy.hpp"
 
 namespace edhs {
 namespace list {
 namespace {
 
-/// A larger block falls out of the cache, which costs as much as the larger batch gains.
+/// A larger block falls out of the cache. Only the batch equation gains more than that costs.
 constexpr std::size_t kMostBlockRows = 2048;
 /// A search past this depth takes long enough that the answers before it are given first.
 constexpr unsigned kMostShallowBits = 32;
@@ -306,7 +308,9 @@ ListSummary verify_list(const ListInput& input, VerifyListOptions options, const
                      options.answer_each_record ? OnFault::answer_each_row : OnFault::stop);
     ShardRows rows(reader, options.shard);
     const bool has_many_keys = bare_keys.keys().size() > 16;
-    run_pipeline(rows, {options.threads, options.root || rules.max_bits > 0 || has_many_keys, kMostBlockRows},
+    const bool has_slow_rows = options.root || rules.max_bits > 0 || has_many_keys;
+    const bool sums = ed25519::is_cofactored(options.batch.policy) && !has_slow_rows;
+    run_pipeline(rows, {options.threads, has_slow_rows, sums ? ed25519::kLargestBatch : kMostBlockRows},
                  [&] { return std::make_unique<ListVerifier>(reader, options, root, answer); });
     return rows.summary();
 }

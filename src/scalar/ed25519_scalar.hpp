@@ -10,6 +10,7 @@ inline constexpr U256 kOrder{{0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, 0x10000
 
 /// x mod ℓ, for any x.
 U256 scalar_reduce(const UInt<8>& x);
+U256 scalar_reduce(const UInt<7>& x);
 
 /// a·b mod ℓ, for any a and b.
 U256 scalar_multiply(const U256& a, const U256& b);

@@ -26,42 +26,11 @@ EDHS_INLINE void for_each_naf_digit(const UInt<N>& scalar, unsigned w, Emit&& em
     }
 }
 
-/// Booth's digit for a window of w bits, which stand in `bits` above the one bit before them. It is the
-/// window read as a signed number, plus that bit, so at most 2^(w − 1) in size. Windows of any widths that
-/// tile a scalar and one more bit sum to the scalar.
-EDHS_INLINE int booth_value(Word bits, unsigned w) {
-    const auto window = static_cast<std::int64_t>(bits << (63 - w)) >> (63 - w);
-    return static_cast<int>((window + 1) >> 1);
-}
-
-/// The digit for the w bits from `position`.
+/// The bits from `position` up, above the one before them: what curve/lane_digits.hpp makes a digit of.
 template <std::size_t N>
-EDHS_INLINE int booth_digit(const UInt<N>& scalar, unsigned position, unsigned w) {
-    return booth_value(position == 0 ? scalar.w[0] << 1 : scalar.bits_at(position - 1), w);
+EDHS_INLINE Word booth_bits(const UInt<N>& scalar, unsigned position) {
+    return position == 0 ? scalar.w[0] << 1 : scalar.bits_at(position - 1);
 }
-
-/// A scalar between zeros, so that each of its digits takes one load.
-template <std::size_t N>
-class BoothDigits {
-public:
-    BoothDigits() = default;
-    EDHS_INLINE explicit BoothDigits(const UInt<N>& scalar) : padded_{0, scalar, {}} {}
-
-    /// As `booth_digit`, for windows of up to 24 bits that start at most 96 past the scalar's end.
-    [[nodiscard]] EDHS_INLINE int at(unsigned position, unsigned w) const {
-        EDHS_ASSERT(w <= 24 && position <= 64 * N + 96);
-        std::uint32_t bits;
-        std::memcpy(&bits, reinterpret_cast<const char*>(&padded_) + (position + 63) / 8, sizeof bits);
-        return booth_value(bits >> (position + 63) % 8, w);
-    }
-
-private:
-    struct {
-        Word below;
-        UInt<N> scalar;
-        Word above[2];
-    } padded_;
-};
 
 EDHS_INLINE unsigned digit_size(int digit) { return static_cast<unsigned>(digit < 0 ? -digit : digit); }
 

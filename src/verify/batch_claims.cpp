@@ -144,6 +144,7 @@ std::vector<Comb> combs_for(std::span<const Claim> claims, const KeyGroups& keys
     for (std::size_t group = 0; group < combs.size(); ++group) {
         const auto [first, size] = keys.groups[group];
         if (size == 1 && !cache.remembers()) continue;
+        if (group + 16 < combs.size()) cache.expect(claims[keys.groups[group + 16].first].key.bits_at(8));
         std::array<std::uint8_t, 32> key;
         claims[first].key.store(key.data());
         if (const auto* tables = cache.tables_for({Scheme::ed25519, key}, size, otherwise))

@@ -25,8 +25,8 @@ std::vector<Verdict> verify_entries(std::span<const BatchEntry> entries, BatchVe
 
 namespace ed25519 {
 
-/// More are split, to stay in the second-level cache.
-inline constexpr std::size_t kLargestBatch = 2048;
+/// More are split: what a longer sum saves in additions, it loses to the caches.
+inline constexpr std::size_t kLargestBatch = 8192;
 
 KeyGroups group_by_key(std::span<const Claim> claims);
 

@@ -14,10 +14,31 @@
 namespace edhs::ed25519 {
 namespace {
 
-/// scalar·point, with whichever of scalar and scalar − ℓ is shorter.
-Term shortest_term(const Affine* point, const U256& scalar, bool negative) {
-    const U256 opposite = kOrder - scalar;
-    return opposite < scalar ? Term{point, opposite, !negative} : Term{point, scalar, negative};
+/// x or ℓ − x, without a branch that could not be predicted.
+EDHS_INLINE U256 negated_if(bool negative, U256 x) {
+    const U256 opposite = kOrder - x;
+    for (unsigned k = 0; k < 4; ++k) x.w[k] ^= (x.w[k] ^ opposite.w[k]) & (0 - Word{negative});
+    return x;
+}
+
+/// Field by field: a whole `Term` would be copied by loads that must wait for the stores that made it.
+EDHS_INLINE void append(std::vector<Term>& terms, const Affine* point, const U256& scalar, bool negative) {
+    Term& term = terms.emplace_back();
+    term.point = point;
+    for (unsigned k = 0; k < 4; ++k) term.scalar.w[k] = scalar.w[k];
+    term.negative = negative;
+}
+
+/// The same for a scalar below ℓ, with scalar − ℓ where that is shorter.
+EDHS_INLINE void append_shortest(std::vector<Term>& terms, const Affine* point, const U256& scalar,
+                                 bool negative) {
+    const bool is_long = scalar.w[3] >> 59 != 0;
+    append(terms, point, negated_if(is_long, scalar), negative != is_long);
+}
+
+/// ±z·x, unreduced.
+EDHS_INLINE UInt<7> product(const UInt<3>& z, bool negative, const U256& x) {
+    return multiply(z, negated_if(negative, x));
 }
 
 }  // namespace
@@ -94,27 +115,21 @@ Extended BatchEquation::weighted_sum(std::size_t begin, std::size_t end, bool nu
     for (std::size_t i = begin; i < end; ++i) {
         const DecodedClaim& own = claims_[i];
         const UInt<3> z = multiply(weights_[i].size, UInt<1>{{numbered ? i - begin : 1}});
-        const auto weighted = [&, sign = Word{0} - Word{weights_[i].negative}](const U256& x) {
-            // ℓ − x where the weight is negative, without a branch that could not be predicted.
-            const U256 opposite = kOrder - x;
-            U256 factor;
-            for (unsigned k = 0; k < 4; ++k) factor.w[k] = (x.w[k] & ~sign) | (opposite.w[k] & sign);
-            return multiply(z, factor);
-        };
-        terms.push_back({own.r, z.words<4>(), negative != weights_[i].negative});
+        const auto weighted = [&](const U256& x) { return product(z, weights_[i].negative, x); };
+        append(terms, own.r, z.words<4>(), negative != weights_[i].negative);
         s.add(weighted(own.claim->s));
 
         std::uint32_t& at = term_of_key_[own.key_number];  // It may be left over from another sum.
         if (at >= key_terms.size() || key_terms[at].key != own.key) {
             at = static_cast<std::uint32_t>(key_terms.size());
-            key_terms.push_back({own.key, {}});
+            key_terms.emplace_back().key = own.key;
         }
         key_terms[at].scalar.add(kind_ == classic ? weighted(own.claim->h) : rhos_[i].words<7>());
     }
     for (const auto& [key, scalar] : key_terms) {
-        terms.push_back(shortest_term(key, scalar_reduce(scalar.words<8>()), negative));
+        append_shortest(terms, key, scalar_reduce(scalar), negative);
     }
-    const U256 base_scalar = scalar_reduce(s.words<8>());
+    const U256 base_scalar = scalar_reduce(s);
     if (kind_ == classic) return summation_(terms, base_scalar);
 
     // What is left, s·B − ΣτR − U·ΣρA, has the shape of one signature's equation, and is halved like one.
@@ -125,6 +140,26 @@ Extended BatchEquation::weighted_sum(std::size_t begin, std::size_t end, bool nu
     normalise(sums, points);
     const ShortSum last = halved_equation(base_scalar, halve_vartime(u_), points[1], points[0]);
     return fastest_sum(last.terms, last.base_scalar);
+}
+
+void BatchEquation::short_run_sums(std::size_t begin, std::size_t length, std::span<Extended> sums) const {
+    EDHS_ASSERT(kind_ == classic);
+    std::vector<Term> terms;
+    std::vector<RunSum> runs;
+    terms.reserve(2 * length * sums.size());
+    while (runs.size() < sums.size()) {
+        UInt<7> s{};
+        for (std::size_t place = 0; place < length; ++place) {
+            const auto& [size, negative] = weights_[place];
+            const DecodedClaim& own = claims_[begin++];
+            s.add(product(size.words<3>(), negative, own.claim->s));
+            append_shortest(terms, own.key, scalar_reduce(product(size.words<3>(), negative, own.claim->h)),
+                            true);
+            append(terms, own.r, size.words<4>(), !negative);
+        }
+        runs.push_back({scalar_reduce(s), &terms[terms.size() - 2 * length]});
+    }
+    active_kernels<Kernels>().run_sums(runs, length, sums.data());
 }
 
 }  // namespace edhs::ed25519

@@ -50,6 +50,10 @@ public:
         return weighted_sum(begin, end, true);
     }
 
+    /// Over runs of `length` claims from `begin` on, one in each lane. Every run has the same weights, the
+    /// first `length`, so these sums are no part of the others. For the classic equation.
+    void short_run_sums(std::size_t begin, std::size_t length, std::span<Extended> sums) const;
+
 private:
     struct Weight {
         UInt<2> size;

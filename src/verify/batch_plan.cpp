@@ -5,6 +5,12 @@
 #include "verify/batch_equation.hpp"
 
 namespace edhs::ed25519 {
+namespace {
+
+/// About e^−λ, the chance that a run has no culprit if it is expected to have λ. That of one is λ·e^−λ.
+double chance_of_none(double lambda) { return 1 / (1 + lambda * (1 + lambda / 2 * (1 + lambda / 3))); }
+
+}  // namespace
 
 void BadRate::note(std::size_t bad, std::size_t seen) {
     constexpr double kMemory = 4096;
@@ -19,19 +25,34 @@ double BatchPlanner::sum_cost(std::size_t size) const {
            Costs::kScalars * claims / 2;
 }
 
-// A run holds about λ = size·rate culprits, so none with probability e^−λ and one with λ·e^−λ. With none it
-// costs a sum; with one, a second sum and the culprit's own equation; with more, at worst two sums and the
-// equations of all.
+double BatchPlanner::short_runs_cost(std::size_t length) const {
+    return costs_.run_sums(length) + Costs::kScalars * static_cast<double>(length * costs_.lanes) / 2;
+}
+
+// A short run that fails is verified exactly.
+BatchPlanner::Choice BatchPlanner::choose_in_lanes(std::size_t most, double rate) const {
+    Choice best{Choice::exact, 0, exact_cost(most) / static_cast<double>(most)};
+    const double exact_each = best.cost_each;
+    for (std::size_t length = 3; length <= std::min(RunSum::kLongest, most / costs_.lanes); ++length) {
+        const auto claims = static_cast<double>(length);
+        const double cost = short_runs_cost(length) / (claims * costs_.lanes) +
+                            (1 - chance_of_none(claims * rate)) * exact_each;
+        if (cost < best.cost_each) best = {Choice::short_runs, length, cost};
+    }
+    return best;
+}
+
+// A run with no culprit costs a sum; with one, a second sum and the culprit's own equation; with more, at
+// worst two sums and the work in lanes on all.
 BatchPlanner::Choice BatchPlanner::choose(std::size_t most, double rate) const {
-    Choice best{0, exact_cost(most) / static_cast<double>(most)};
+    Choice best = choose_in_lanes(most, rate);
     for (std::size_t size = most; size >= 2; size = std::bit_floor(size - 1)) {
         const auto claims = static_cast<double>(size);
-        const double lambda = claims * rate;
-        const double none = 1 / (1 + lambda * (1 + lambda / 2 * (1 + lambda / 3)));
-        const double exact = exact_cost(size);
-        const double cost =
-            (2 - none) * sum_cost(size) + lambda * none * exact / claims + (1 - none - lambda * none) * exact;
-        if (cost < best.cost_each * claims) best = {size, cost / claims};
+        const double none = chance_of_none(claims * rate), one = claims * rate * none;
+        double cost = (2 - none) * sum_cost(size) + one * exact_cost(size) / claims;
+        if (rate > 0)
+            cost += (1 - none - one) * claims * choose_in_lanes(size, std::max(rate, 2 / claims)).cost_each;
+        if (cost < best.cost_each * claims) best = {Choice::one_run, size, cost / claims};
         if (rate == 0 || size <= 16) break;  // Shorter runs cost more for each claim.
     }
     return best;

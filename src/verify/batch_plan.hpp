@@ -26,8 +26,12 @@ public:
     [[nodiscard]] double exact_cost(std::size_t size) const { return costs_.exact(size); }
     [[nodiscard]] double sum_cost(std::size_t size) const;
 
+    /// Of a run of `length` claims in each lane.
+    [[nodiscard]] double short_runs_cost(std::size_t length) const;
+
     struct Choice {
-        std::size_t run;  ///< How many claims to sum next; 0 if it is cheaper to verify them exactly.
+        enum Way : std::uint8_t { exact, one_run, short_runs } way;
+        std::size_t length;  ///< Of the run, or of each.
         double cost_each;
     };
 
@@ -35,6 +39,8 @@ public:
     [[nodiscard]] Choice choose(std::size_t most, double rate) const;
 
 private:
+    [[nodiscard]] Choice choose_in_lanes(std::size_t most, double rate) const;
+
     const Costs& costs_;
     std::size_t keys_;
 };

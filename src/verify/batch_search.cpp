@@ -12,6 +12,8 @@
 namespace edhs::ed25519 {
 namespace {
 
+using Way = BatchPlanner::Choice::Way;
+
 /// How many are verified exactly before the plan is made again. A multiple of every back end's lanes.
 constexpr std::size_t kStretch = 32;
 
@@ -97,9 +99,14 @@ void CulpritSearch::settle_runs(std::size_t end, std::size_t longest, std::optio
         // short.
         const double suspected = std::max(2 / static_cast<double>(left), 1 / static_cast<double>(next_ + 64));
         const double rate = std::max(history_.estimate(), rest ? suspected : 0);
-        const std::size_t size = planner_.choose(std::min(left, longest), rate).run;
-        if (rest && size == left) return settle_run(end, *rest);
-        if (size == 0 || !pay_for_sum(size)) {
+        const auto [way, size, cost] = planner_.choose(std::min(left, longest), rate);
+        if (rest && way == Way::one_run && size == left) return settle_run(end, *rest);
+        if (way == Way::short_runs && kind_ == BatchEquation::classic &&
+            pay(planner_.short_runs_cost(size))) {
+            settle_short_runs(size, rest);
+            continue;
+        }
+        if (way != Way::one_run || !pay_for_sum(size)) {
             // Valid claims add nothing to a sum but points of small order.
             if (settle_exactly(next_ + std::min(left, kStretch)) > 0) rest.reset();
             continue;
@@ -114,13 +121,30 @@ void CulpritSearch::settle_runs(std::size_t end, std::size_t longest, std::optio
 void CulpritSearch::settle_run(std::size_t end, const Extended& sum) {
     const std::size_t size = end - next_;
     if (has_small_order(sum)) return accept(end);
-    if (size == 1) return suspect();
+    if (size == 1) return suspect(1);
     if (const std::optional<std::size_t> culprit = lone_culprit(end, sum)) {
         accept(*culprit);
-        suspect();
+        suspect(1);
         return accept(end);
     }
     settle_runs(end, size / 2, sum);
+}
+
+/// Takes a run of `length` claims for each lane. One that fails is taken out of `rest`; if there are more,
+/// that is given up.
+void CulpritSearch::settle_short_runs(std::size_t length, std::optional<Extended>& rest) {
+    std::vector<Extended> sums(active_kernels<Kernels>().costs.lanes);
+    equation().short_run_sums(next_, length, sums);
+    if (std::ranges::count(sums, false, has_small_order) > 1) rest.reset();
+    for (const Extended& sum : sums) {
+        if (has_small_order(sum)) {
+            accept(next_ + length);
+            continue;
+        }
+        if (rest && !pay_for_sum(length)) rest.reset();
+        if (rest) rest = add(*rest, equation().sum(next_, next_ + length), true);
+        suspect(length);
+    }
 }
 
 /// With E_i the difference of claim i, `sum` is Σ z_i·E_i, and the numbered sum is Σ i·z_i·E_i. So the second
@@ -153,13 +177,13 @@ void CulpritSearch::accept(std::size_t end) {
     for (; next_ < end; ++next_) *claims_[next_].verdict = Verdict::valid;
 }
 
-void CulpritSearch::suspect() {
-    history_.note(1, 1);
-    suspects_.push_back(claims_[next_++]);
+/// Takes `count` claims, of which one at least seems to be bad.
+void CulpritSearch::suspect(std::size_t count) {
+    history_.note(1, count);
+    for (; count > 0; --count) suspects_.push_back(claims_[next_++]);
 }
 
-bool CulpritSearch::pay_for_sum(std::size_t size) {
-    const double cost = planner_.sum_cost(size);
+bool CulpritSearch::pay(double cost) {
     if (cost > credit_) return false;
     credit_ -= cost;
     return true;

@@ -31,11 +31,13 @@ public:
 private:
     void settle_runs(std::size_t end, std::size_t longest, std::optional<Extended> rest);
     void settle_run(std::size_t end, const Extended& sum);
+    void settle_short_runs(std::size_t length, std::optional<Extended>& rest);
     std::optional<std::size_t> lone_culprit(std::size_t end, const Extended& sum);
     std::size_t settle_exactly(std::size_t end);
     void accept(std::size_t end);
-    void suspect();
-    bool pay_for_sum(std::size_t size);
+    void suspect(std::size_t count);
+    bool pay(double cost);
+    bool pay_for_sum(std::size_t size) { return pay(planner_.sum_cost(size)); }
     BatchEquation& equation();
 
     std::span<const DecodedClaim> claims_;

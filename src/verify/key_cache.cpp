@@ -11,7 +11,6 @@ namespace {
 using Tables = PreparedKey::Tables;
 
 constexpr unsigned kWideWindow = 9;
-constexpr unsigned kSightingsLog2 = 14;
 /// A key gives up its room only after so many signatures by others, or keys in rotation would evict each
 /// other.
 constexpr std::uint64_t kIdleAfter = 1 << 16;
@@ -59,8 +58,8 @@ const Tables* KeyCache::tables_for(const PublicKey& key, std::size_t uses, doubl
 double KeyCache::add_saving(const PublicKey& key, double saving) {
     if (!remembers_) return saving;
     if (sightings_.empty()) sightings_.resize(std::size_t{1} << kSightingsLog2);
-    const Word hash = word_of(key) * 0x9e3779b97f4a7c15;
-    Sighting& sighting = sightings_[static_cast<std::size_t>(hash >> (64 - kSightingsLog2))];
+    const Word hash = hash_of(word_of(key));
+    Sighting& sighting = sightings_[place_of(hash)];
     const auto tag = static_cast<std::uint32_t>(hash >> 16);
     sighting = {tag, static_cast<float>(saving) + (sighting.tag == tag ? sighting.saving : 0)};
     return sighting.saving;

@@ -24,6 +24,11 @@ public:
     /// Ed25519, `otherwise` is what one costs without them, in the unit of `Costs`.
     const PreparedKey::Tables* tables_for(const PublicKey& key, std::size_t uses, double otherwise);
 
+    /// Says that `tables_for` will soon be asked about the key of which `word` is the `word_of`.
+    EDHS_INLINE void expect(Word word) const {
+        if (!sightings_.empty()) __builtin_prefetch(&sightings_[place_of(hash_of(word))]);
+    }
+
     /// Whether `tables_for` could answer with anything but null for a key that has one signature.
     [[nodiscard]] bool remembers() const { return remembers_; }
 
@@ -45,6 +50,10 @@ private:
     struct KeyOrder {
         bool operator()(const PublicKey& a, const PublicKey& b) const;
     };
+
+    static constexpr unsigned kSightingsLog2 = 14;
+    static Word hash_of(Word word) { return word * 0x9e3779b97f4a7c15; }
+    static std::size_t place_of(Word hash) { return static_cast<std::size_t>(hash >> (64 - kSightingsLog2)); }
 
     double add_saving(const PublicKey& key, double saving);
     bool make_room(std::size_t bytes);

@@ -4,6 +4,7 @@
 #include "curve/ed25519_base.hpp"
 #include "curve/ed25519_constants.hpp"
 #include "curve/ed25519_ops.hpp"
+#include "curve/lane_digits.hpp"
 #include "scalar/ed25519_scalar.hpp"
 #include "scalar/invert.hpp"
 #include "scalar/recode.hpp"
@@ -99,9 +100,15 @@ TEST_CASE("both recodings sum to the scalar") {
             REQUIRE((digit % 2 != 0 && digit_size(digit) < 1U << (w - 1) && position <= scalar.bit_length()));
             naf += mpz_class(digit) << position;
         });
+        const LaneScalars<Word> whole([&](unsigned) -> auto& { return scalar; });
+        LaneScalars<Word> rest = whole;
         for (unsigned at = 0; at <= scalar.bit_length(); at += w) {
-            booth += mpz_class(booth_digit(scalar, at, w)) << at;
-            REQUIRE(BoothDigits<4>(scalar).at(at, w) == booth_digit(scalar, at, w));
+            const auto [size, sign] = lane_digit(booth_bits(scalar, at), w);
+            REQUIRE(size <= 1U << (w - 1));
+            REQUIRE((whole.at(at, w).size == size && whole.at(at, w).sign == sign));
+            REQUIRE((rest.at(0, w).size == size && rest.at(0, w).sign == sign));
+            rest.drop(w);
+            booth += (sign != 0 ? -1 : 1) * mpz_class(size) << at;
         }
         REQUIRE(naf == to_mpz(scalar));
         REQUIRE(booth == to_mpz(scalar));
@@ -186,6 +193,46 @@ TEST_CASE("sums in lanes agree with the model, with lanes of unlike lengths") {
     });
 }
 
+TEST_CASE("sums of short runs agree with the model") {
+    Random random(8);
+    for (const auto& [pairs, own_bits, common_bits] :
+         {std::tuple{1U, 252U, 127U}, {3U, 0U, 0U}, {2U, 5U, 255U}, {5U, 255U, 1U}, {16U, 252U, 128U}}) {
+        std::vector<Term> terms;
+        std::vector<RunSum> sums;
+        std::vector<model::Point> expected;
+        terms.reserve(std::size_t{2} * 9 * pairs);
+        while (sums.size() < 9) {
+            mpz_class log, unused;
+            sums.push_back({known().base_scalar(random, log), terms.data() + terms.size()});
+            for (unsigned i = 0; i < pairs; ++i) {
+                terms.push_back(known().term(random, i % 3 == 2 ? own_bits / 2 : own_bits, log));
+                Term& common = terms.emplace_back(known().term(random, common_bits, unused));
+                common.scalar = terms[2 * i + 1].scalar;
+                const auto point = static_cast<std::size_t>(common.point - known().points.data());
+                log += (common.negative ? -1 : 1) * known().logs[point] * to_mpz(common.scalar);
+            }
+            expected.push_back(known().times(log));
+        }
+        for_each_backend([&, pairs = pairs] {
+            std::vector<Extended> results(sums.size());
+            active_kernels<Kernels>().run_sums(sums, pairs, results.data());
+            for (std::size_t i = 0; i < sums.size(); ++i) CHECK(equals(results[i], expected[i]));
+        });
+    }
+}
+
+TEST_CASE("sums so long that lanes share a window agree with the model") {
+    Random random(9);
+    for (const auto& [count, bits] : {std::pair{2100U, 252U}, {5000U, 40U}, {16384U, 251U}}) {
+        mpz_class log;
+        std::vector<Term> terms;
+        for (unsigned i = 0; i < count; ++i)
+            terms.push_back(known().term(random, i % 2 == 0 ? bits / 2 : bits, log));
+        const model::Point expected = known().times(log);
+        for_each_backend([&] { CHECK(equals(active_kernels<Kernels>().pippenger(terms), expected)); });
+    }
+}
+
 TEST_CASE("sums whose terms all share a digit, or have none, agree with the model") {
     const U256 half_everywhere{
         {0x8080808080808080, 0x8080808080808080, 0x8080808080808080, 0x0080808080808080}};
@@ -229,6 +276,29 @@ TEST_CASE("combs agree with the model, alone and in lanes") {
                 for (std::size_t k = 0; k < count; ++k)
                     CHECK(equals(totals[k], curve().add(expected[k], start)));
             }
+        });
+    }
+}
+
+TEST_CASE("combs of unlike windows share the lanes") {
+    Random random(10);
+    std::vector<Affine> narrow(Comb::entries(5)), wide(Comb::entries(7));
+    active_kernels<Kernels>().fill_comb(known().points[9], 5, narrow.data());
+    active_kernels<Kernels>().fill_comb(known().points[9], 7, wide.data());
+    for (const bool only_top_words : {false, true}) {
+        std::vector<CombSum> sums;
+        std::vector<model::Point> expected;
+        while (sums.size() < 16) {
+            U256 h = sums.size() % 5 == 1 ? kOrder - U256{{1}} : random.uniform<4>() >> 4;
+            if (only_top_words) h = h >> 192 << 192;
+            const Comb comb = random.below(2) == 0 ? Comb{narrow.data(), 5} : Comb{wide.data(), 7};
+            sums.push_back({{{comb, h}}});
+            expected.push_back(known().times(known().logs[9] * to_mpz(h)));
+        }
+        for_each_backend([&] {
+            std::vector<Extended> totals(sums.size(), kIdentity);
+            active_kernels<Kernels>().add_combs(sums, totals.data());
+            for (std::size_t k = 0; k < sums.size(); ++k) CHECK(equals(totals[k], expected[k]));
         });
     }
 }

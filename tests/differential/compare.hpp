@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "support/prepared.hpp"
+#include "support/primed.hpp"
 #include "support/supported_backends.hpp"
 
 namespace edhs::test {
@@ -39,6 +40,12 @@ inline void compare_batch(std::span<const Signed> inputs, const BatchOptions& op
                           std::span<const Verdict> expected) {
     compare_verdicts(verify_batch(shortened(inputs, 0), options), expected, "the batch", inputs,
                      options.policy);
+}
+
+inline void compare_primed(std::span<const Signed> inputs, Policy policy, std::size_t one_in,
+                           std::span<const Verdict> expected) {
+    compare_verdicts(verify_primed(shortened(inputs, 0), policy, one_in), expected, "the primed stream",
+                     inputs, policy);
 }
 
 inline void compare_prepared(std::span<const Signed> inputs, Policy policy,

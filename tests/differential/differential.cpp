@@ -1,6 +1,7 @@
 // differential COUNT [SEED]: verifies COUNT honest, mutated and mixed-order signatures singly and in batches.
 // Each batch draws its size, its share of awkward signatures, a policy, and a method and back end for each
-// side. The batch calls are the plain one, a stream, prepared keys and truncated signatures.
+// side. The batch calls are the plain one, a stream, one that expects bad signatures, prepared keys and
+// truncated signatures.
 #include "differential/compare.hpp"
 
 #include "system/sodium.hpp"
@@ -10,13 +11,15 @@ namespace {
 
 std::vector<Signed> draw_batch(EdgeCases& cases) {
     Random& random = cases.random();
-    const std::size_t size = 1 + random.below(std::size_t{4} << random.below(10));
+    const std::size_t size =
+        1 + random.below(std::size_t{4} << random.below(random.below(16) == 0 ? 13 : 10));
     const std::size_t one_in = random.below(2) == 0 ? 1 + random.below(size) : 1;
     const EdgeCases::Point issuer = cases.point(random.below(8));
+    const bool one_issuer = random.below(2) == 0;
     std::vector<Signed> inputs;
     while (inputs.size() < size) {
         if (random.below(one_in) != 0) {
-            inputs.push_back(cases.honest(issuer));
+            inputs.push_back(one_issuer ? cases.honest(issuer) : cases.honest());
         } else if (inputs.empty() || random.below(3) != 0) {
             inputs.push_back(cases.awkward());
         } else {
@@ -51,7 +54,7 @@ int main(int argc, char** argv) {
             single_verdicts(inputs, policy, random.below(4) == 0 ? Method::dsm : Method::qsm);
         use_backend(backends[random.below(backends.size())]);
         BatchVerifier& stream = streams[static_cast<std::size_t>(policy)];
-        switch (random.below(inputs.size() > 200 ? 6 : 7)) {
+        switch (random.below(inputs.size() > 200 ? 7 : 8)) {
             case 0:
             case 1: compare_batch(inputs, {policy}, expected); break;
             case 2: compare_batch(inputs, {policy, BatchMethod::classic}, expected); break;
@@ -63,6 +66,7 @@ int main(int argc, char** argv) {
                 compare_truncated(inputs, stream, policy, 8 + 8 * static_cast<unsigned>(random.below(4)),
                                   expected);
                 break;
+            case 6: compare_primed(inputs, policy, std::size_t{20} << random.below(6), expected); break;
             default: compare_prepared(inputs, policy, expected);
         }
         done += inputs.size();

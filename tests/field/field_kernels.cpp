@@ -34,6 +34,21 @@ Fe<R, M> from_raw(const RawLimbs& raw) {
     return x;
 }
 
+/// By R's `Squarer`, if it has one.
+template <class R>
+Fe<R> fourth_power(Fe<R> x) {
+    if constexpr (requires { sizeof(typename R::Squarer); }) {
+        typename R::Squarer squarer;
+        squarer.set(x.limbs.v);
+        for (int i = 0; i < 2; ++i) squarer.square();
+        squarer.get(x.limbs.v);
+        if (!R::is_within(x.limbs, 1)) std::abort();
+    } else {
+        for (int i = 0; i < 2; ++i) x = times(x, x);
+    }
+    return x;
+}
+
 template <class R, unsigned A, unsigned B>
 void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* results) {
     const auto a = from_raw<R, A>(raw_a);
@@ -44,10 +59,11 @@ void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* resul
                                      to_words(-a),
                                      to_words(a * b),
                                      to_words(square(a)),
-                                     to_words(from_words<R>(to_words(a)))};
+                                     to_words(from_words<R>(to_words(a))),
+                                     to_words(fourth_power(carried(a)))};
     for (unsigned i = 0; i < R::kLanes; ++i) {
         results[i] = {all[0].lane(i), all[1].lane(i), all[2].lane(i), all[3].lane(i),
-                      all[4].lane(i), all[5].lane(i), all[6].lane(i)};
+                      all[4].lane(i), all[5].lane(i), all[6].lane(i), all[7].lane(i)};
     }
 }
 

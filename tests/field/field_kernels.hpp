@@ -11,7 +11,7 @@ namespace edhs::test {
 using RawLimbs = Word[10][8];  // By limb, then by lane.
 
 struct FieldResults {
-    U256 a, sum, difference, negation, product, square, reloaded;
+    U256 a, sum, difference, negation, product, square, reloaded, fourth_power;
 };
 
 /// One representation at one pair of magnitudes.

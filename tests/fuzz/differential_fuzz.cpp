@@ -20,6 +20,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
     use_backend(Backend::portable);
     const std::vector<Verdict> expected = single_verdicts(inputs, policy, Method::dsm);
+    // Short runs need company.
+    static const std::vector<Signed> company = [] {
+        EdgeCases others(1);
+        std::vector<Signed> honest(32);
+        for (Signed& input : honest) input = others.honest();
+        return honest;
+    }();
+    std::vector<Signed> crowd = inputs;
+    crowd.insert(crowd.end(), company.begin(), company.end());
+    std::vector<Verdict> of_crowd = expected;
+    of_crowd.resize(crowd.size(), Verdict::valid);
     const PreparedKey key({Scheme::ed25519, inputs[0].key});
     for (const Backend backend : supported_backends()) {
         use_backend(backend);
@@ -28,6 +39,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         }
         compare_batch(inputs, {policy, BatchMethod::classic}, expected);
         if (data[8] / 5 % 4 == 0) compare_prepared(inputs, policy, expected);
+        if (data[8] / 5 % 4 == 2) compare_primed(crowd, policy, 50, of_crowd);
         BatchVerifier stream({policy});
         if (data[8] / 5 % 4 == 1)
             compare_truncated(inputs, stream, policy, 8U + 8U * (data[9] / 10U % 4), expected);

@@ -16,6 +16,8 @@ TEST_CASE("reduction modulo the order agrees with GMP") {
     REQUIRE(to_mpz(ed25519::kOrder) == order);
     const auto check = [&](const UInt<8>& x) {
         if (to_mpz(ed25519::scalar_reduce(x)) != to_mpz(x) % order) FAIL(to_mpz(x));
+        const UInt<7> low = x.words<7>();
+        if (to_mpz(ed25519::scalar_reduce(low)) != to_mpz(low) % order) FAIL(to_mpz(low));
     };
     for (std::size_t k = 0; k <= 512; ++k) {
         const mpz_class power = power_of_two(k);

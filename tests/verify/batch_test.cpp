@@ -2,12 +2,15 @@
 
 #include "backend/ed25519_kernels.hpp"
 #include "bench/bos_coster.hpp"
+#include "curve/ed25519_ops.hpp"
 #include "support/backends.hpp"
 #include "support/edge_cases.hpp"
 #include "support/prepared.hpp"
+#include "support/primed.hpp"
 #include "support/vectors.hpp"
 #include "verify/batch_claims.hpp"
 #include "verify/batch_search.hpp"
+#include "verify/policy.hpp"
 
 namespace edhs::test {
 namespace {
@@ -29,6 +32,7 @@ std::size_t check_batch(const std::vector<Signed>& inputs, Policy policy = Polic
                            << static_cast<int>(method));
         REQUIRE(verify_batch(entries, {policy, method}) == expected);
     }
+    if (ed25519::is_cofactored(policy)) REQUIRE(verify_primed(entries, policy, 100) == expected);
     if (inputs.size() <= 20) REQUIRE(verify_all_prepared(inputs, policy) == expected);
     return inputs.size() -
            static_cast<std::size_t>(std::count(expected.begin(), expected.end(), Verdict::valid));
@@ -84,7 +88,7 @@ std::vector<BatchEntry> entries_of(const std::vector<Signed>& inputs) {
 TEST_CASE("batches agree with verify on both sides of every threshold") {
     using namespace ed25519;
     EdgeCases cases(11);
-    const std::vector<Signed> honest = honest_batch(cases, kLargestBatch + 1);
+    const std::vector<Signed> honest = honest_batch(cases, CulpritSearch::kSampleFrom);
     const auto check_size = [&](std::size_t size) {
         std::vector<Signed> inputs(honest.begin(), honest.begin() + static_cast<std::ptrdiff_t>(size));
         CHECK(check_batch(inputs) == 0);
@@ -97,9 +101,18 @@ TEST_CASE("batches agree with verify on both sides of every threshold") {
         for (std::size_t size = 0; size <= 18; ++size) check_size(size);
         for (const std::size_t size : {33U, 71U}) check_size(size);
     });
-    for (const std::size_t size :
-         {CulpritSearch::kSampleFrom - 1, CulpritSearch::kSampleFrom, kLargestBatch + 1})
+    for (const std::size_t size : {CulpritSearch::kSampleFrom - 1, CulpritSearch::kSampleFrom})
         check_size(size);
+
+    const std::vector<Signed> bad = spoilt({honest[0]}, 0, 1);
+    for (const std::size_t culprit : {kLargestBatch - 1, kLargestBatch}) {
+        std::vector<BatchEntry> entries;
+        for (std::size_t i = 0; i <= kLargestBatch; ++i)
+            entries.push_back(i == culprit ? bad[0].entry() : honest[i % honest.size()].entry());
+        std::vector<Verdict> expected(entries.size(), Verdict::valid);
+        expected[culprit] = Verdict::mismatch;
+        CHECK(verify_batch(entries, {.method = BatchMethod::classic}) == expected);
+    }
 }
 
 TEST_CASE("a mixed-order signature, a repeat or a culprit may stand anywhere") {
@@ -224,6 +237,53 @@ TEST_CASE("two culprits never pass for one, whatever their errors and places") {
             CHECK(check_batch(inputs) == 2);
         }
     }
+}
+
+TEST_CASE("short runs share their weights, yet no errors cancel within one or between two") {
+    using ed25519::BatchPlanner;
+    EdgeCases cases(24);
+    const std::vector<Signed> honest = honest_batch(cases, 100);
+    for_each_backend([&] {
+        const ed25519::Costs& costs = active_kernels<ed25519::Kernels>().costs;
+        const auto choice = BatchPlanner(costs, honest.size()).choose(honest.size(), 0.01);
+        if (choice.way != BatchPlanner::Choice::short_runs) {
+            CHECK(costs.lanes < 8);
+            return;
+        }
+        const std::size_t length = choice.length;
+        for (const auto& [first, second] : {std::pair<std::size_t, std::size_t>{0, 1},
+                                            {0, length - 1},
+                                            {1, length + 1},
+                                            {length - 1, costs.lanes * length - 1}}) {
+            std::vector<Signed> inputs = honest;
+            inputs[second] = inputs[first];
+            inputs[first].add_to_s({{7}});
+            inputs[second].add_to_s(U256{} - U256{{7}});
+            std::vector<Verdict> expected(inputs.size(), Verdict::valid);
+            expected[first] = expected[second] = Verdict::mismatch;
+            CHECK(verify_primed(entries_of(inputs), Policy::standard, 100) == expected);
+        }
+    });
+}
+
+TEST_CASE("the sum of a short run of valid signatures has small order") {
+    // A wrong sum would change no verdict, since a run that fails is verified exactly.
+    using namespace ed25519;
+    EdgeCases cases(25);
+    const std::vector<Claim> claims = claims_of(spoilt(honest_batch(cases, 45), 17, 100));
+    std::vector<Affine> points(2 * claims.size());
+    std::vector<DecodedClaim> decoded;
+    for (const Claim& claim : claims) {
+        Affine* own = &points[2 * decoded.size()];
+        bool on_curve[2];
+        active_kernels<Kernels>().decode(std::array{claim.key, claim.r}, own, on_curve);
+        decoded.push_back({&claim, own, own + 1, 0, nullptr});
+    }
+    for_each_backend([&] {
+        std::vector<Extended> sums(8);
+        BatchEquation(BatchEquation::classic, decoded, 1, fastest_sum).short_run_sums(5, 5, sums);
+        for (std::size_t run = 0; run < sums.size(); ++run) CHECK(has_small_order(sums[run]) == (run != 2));
+    });
 }
 
 TEST_CASE("no mix of good and bad costs more than two sums and one exact pass") {
