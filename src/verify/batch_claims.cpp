@@ -4,11 +4,24 @@
 #include <numeric>
 
 #include "backend/ed25519_kernels.hpp"
+#include "base/host.hpp"
 #include "verify/batch_search.hpp"
 #include "verify/policy.hpp"
 #include "verify/single.hpp"
 
-namespace edhs::ed25519 {
+namespace edhs {
+
+ed25519::Affine* PointRoom::reserve(std::size_t count) {
+    if (count > capacity_) {
+        capacity_ = 0;
+        memory_ = allocate_pages(std::bit_ceil(count) * sizeof(ed25519::Affine));
+        if (!memory_) throw std::bad_alloc();
+        capacity_ = std::bit_ceil(count);
+    }
+    return static_cast<ed25519::Affine*>(memory_.get());
+}
+
+namespace ed25519 {
 namespace {
 
 /// Screens the claims that have no comb and decodes their points, each distinct key once. Claims that fail
@@ -16,13 +29,13 @@ namespace {
 class DecodedBatch {
 public:
     DecodedBatch(std::span<const Claim> claims, const KeyGroups& keys, std::span<const Comb> combs,
-                 Policy policy, std::span<Verdict> verdicts) {
+                 Policy policy, PointRoom& room, std::span<Verdict> verdicts) {
         std::vector<U256> encodings;
         encodings.reserve(claims.size() + keys.groups.size());
-        points_ = std::make_unique_for_overwrite<Affine[]>(encodings.capacity());
+        Affine* const points = room.reserve(claims.size() + keys.groups.size());
         const auto point_for = [&](const U256& encoding) {
             encodings.push_back(encoding);
-            return &points_[encodings.size() - 1];
+            return &points[encodings.size() - 1];
         };
         std::vector<const Affine*> key_points(keys.groups.size());
         decoded_.reserve(claims.size());
@@ -37,10 +50,8 @@ public:
         }
 
         const auto on_curve = std::make_unique<bool[]>(encodings.size());
-        active_kernels<Kernels>().decode(encodings, points_.get(), on_curve.get());
-        const auto is_point = [&](const Affine* p) {
-            return on_curve[static_cast<std::size_t>(p - points_.get())];
-        };
+        active_kernels<Kernels>().decode(encodings, points, on_curve.get());
+        const auto is_point = [&](const Affine* p) { return on_curve[static_cast<std::size_t>(p - points)]; };
         std::erase_if(decoded_, [&](const DecodedClaim& own) {
             if (is_point(own.key) && is_point(own.r)) return false;
             *own.verdict = is_point(own.key) ? Verdict::r_not_on_curve : Verdict::key_not_on_curve;
@@ -51,7 +62,6 @@ public:
     [[nodiscard]] std::span<const DecodedClaim> claims() const { return decoded_; }
 
 private:
-    std::unique_ptr<Affine[]> points_;
     std::vector<DecodedClaim> decoded_;
 };
 
@@ -118,7 +128,7 @@ void verify_part(std::span<const Claim> claims, BatchVerifier::State& state, std
         if (prepared.size() == claims.size()) return;
     }
 
-    const DecodedBatch batch(claims, keys, combs, policy, verdicts);
+    const DecodedBatch batch(claims, keys, combs, policy, state.points, verdicts);
     if (!is_cofactored(policy)) {
         verify_exactly(batch.claims(), policy);
     } else if (method == BatchMethod::heea) {
@@ -167,4 +177,5 @@ void verify_claims(std::span<const Claim> claims, BatchVerifier::State& state, s
     }
 }
 
-}  // namespace edhs::ed25519
+}  // namespace ed25519
+}  // namespace edhs

@@ -9,12 +9,24 @@
 
 namespace edhs {
 
+/// Room for the points of one batch after another, which a long sum visits in no order.
+class PointRoom {
+public:
+    /// What it held is lost.
+    ed25519::Affine* reserve(std::size_t count);
+
+private:
+    std::shared_ptr<void> memory_;
+    std::size_t capacity_ = 0;
+};
+
 /// What a stream of batches remembers.
 struct BatchVerifier::State {
     BatchOptions options;
     KeyCache keys;
     ed25519::BadRate history{};
     ed25519::Summation summation = ed25519::fastest_sum;
+    PointRoom points{};
 
     /// For one call alone.
     static State once(const BatchOptions& options) { return {options, {kDefaultMemoryLimit, false}}; }
