@@ -65,7 +65,8 @@ void verify_chunk(std::span<const PreparedClaim> claims, Policy policy) {
 }  // namespace
 
 CombSum expected_r(const U256& s, const U256& h, const Comb& key) {
-    return {{base_comb_term(s), {key, h, true}}};
+    return {{{key, h, true},
+             base_comb_term(s)}};  // The key's smaller table first, while B's entries are on their way.
 }
 
 void verify_prepared(std::span<const PreparedClaim> claims, Policy policy) {
