@@ -202,8 +202,8 @@ private:
     Room<std::uint16_t> digits_;  // Of one window: twice the size, plus the sign.
     std::size_t stride_;          // An odd number of cache lines.
     Room<Word> sorted_;           // Each lane's picks.
-    Room<std::uint16_t> first_note_,
-        next_note_;  // For each number of steps, a list of (k − 1)·kLanes + lane.
+    // For each number of steps, a list of the S_k that are then due, each as (k − 1)·kLanes + lane.
+    Room<std::uint16_t> first_note_, next_note_;
 };
 
 }  // namespace edhs::inline EDHS_ISA
