@@ -26,7 +26,7 @@ std::vector<Verdict> verify_by_bos_coster(std::span<const BatchEntry> entries, c
     std::iota(places.begin(), places.end(), 0);
     std::vector<Verdict> verdicts(entries.size());
     auto state = BatchVerifier::State::once(options);
-    state.summation = bos_coster_sum;
+    state.summation.one = bos_coster_sum;
     verify_claims(ed25519::make_claims(entries, places), state, verdicts);
     return verdicts;
 }

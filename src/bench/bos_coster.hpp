@@ -14,7 +14,7 @@ struct BosCosterKernels {
     static const BosCosterKernels EDHS_EACH_BACKEND;
 };
 
-/// An ed25519::Summation.
+/// For ed25519::Summation.
 inline ed25519::Extended bos_coster_sum(std::span<const ed25519::Term> terms, const U256& base_scalar) {
     return active_kernels<BosCosterKernels>().sum(terms, base_scalar);
 }

@@ -19,6 +19,8 @@ using std::chrono::milliseconds;
 /// Many threads take smaller blocks, to keep to this.
 constexpr std::size_t kRowsInAllThreads = 32768;
 constexpr std::size_t kLeastBlockRows = 64;
+/// Blocks grow past this only once one has shown that its rows are quick.
+constexpr std::size_t kMostFirstRows = 2048;
 constexpr std::size_t kTextPerRow = 512;
 /// No block is begun while so much text is read and not yet answered.
 constexpr std::size_t kMostPendingText = std::size_t{16} << 20;
@@ -141,7 +143,7 @@ public:
           make_worker_(make_worker),
           threads_(affordable_threads(options.threads)),
           most_rows_(std::min(std::max(kRowsInAllThreads / threads_, kLeastBlockRows), options.most_rows)),
-          block_rows_(options.slow_rows ? 1 : most_rows_),
+          block_rows_(options.slow_rows ? 1 : std::min(kMostFirstRows, most_rows_)),
           order_(2 * threads_) {}
 
     void run() {

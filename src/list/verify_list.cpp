@@ -309,7 +309,8 @@ ListSummary verify_list(const ListInput& input, VerifyListOptions options, const
     ShardRows rows(reader, options.shard);
     const bool has_many_keys = bare_keys.keys().size() > 16;
     const bool has_slow_rows = options.root || rules.max_bits > 0 || has_many_keys;
-    const bool sums = ed25519::is_cofactored(options.batch.policy) && !has_slow_rows;
+    const bool sums = ed25519::is_cofactored(options.batch.policy) && !has_slow_rows &&
+                      rules.scheme.value_or(Scheme::ed25519) == Scheme::ed25519;
     run_pipeline(rows, {options.threads, has_slow_rows, sums ? ed25519::kLargestBatch : kMostBlockRows},
                  [&] { return std::make_unique<ListVerifier>(reader, options, root, answer); });
     return rows.summary();

@@ -25,7 +25,7 @@ struct BatchVerifier::State {
     BatchOptions options;
     KeyCache keys;
     ed25519::BadRate history{};
-    ed25519::Summation summation = ed25519::fastest_sum;
+    ed25519::Summation summation{};
     PointRoom points{};
 
     /// For one call alone.

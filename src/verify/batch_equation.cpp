@@ -65,6 +65,10 @@ Extended fastest_sum(std::span<const Term> terms, const U256& base_scalar) {
                kernels.comb({{base_comb_term(base_scalar)}}));
 }
 
+void run_sums(std::span<const RunSum> sums, std::size_t pairs, Extended* results) {
+    active_kernels<Kernels>().run_sums(sums, pairs, results);
+}
+
 BatchEquation::BatchEquation(Kind kind, std::span<const DecodedClaim> claims, std::size_t keys,
                              Summation summation)
     : kind_(kind), claims_(claims), summation_(summation), term_of_key_(keys) {
@@ -130,12 +134,12 @@ Extended BatchEquation::weighted_sum(std::size_t begin, std::size_t end, bool nu
         append_shortest(terms, key, scalar_reduce(scalar), negative);
     }
     const U256 base_scalar = scalar_reduce(s);
-    if (kind_ == classic) return summation_(terms, base_scalar);
+    if (kind_ == classic) return summation_.one(terms, base_scalar);
 
     // What is left, s·B − ΣτR − U·ΣρA, has the shape of one signature's equation, and is halved like one.
     const std::span<const Term> all = terms;
-    const Extended sums[] = {summation_(all.first(end - begin), {}),
-                             summation_(all.subspan(end - begin), {})};
+    const Extended sums[] = {summation_.one(all.first(end - begin), {}),
+                             summation_.one(all.subspan(end - begin), {})};
     Affine points[2];
     normalise(sums, points);
     const ShortSum last = halved_equation(base_scalar, halve_vartime(u_), points[1], points[0]);
@@ -159,7 +163,7 @@ void BatchEquation::short_run_sums(std::size_t begin, std::size_t length, std::s
         }
         runs.push_back({scalar_reduce(s), &terms[terms.size() - 2 * length]});
     }
-    active_kernels<Kernels>().run_sums(runs, length, sums.data());
+    summation_.short_runs(runs, length, sums.data());
 }
 
 }  // namespace edhs::ed25519

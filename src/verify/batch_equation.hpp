@@ -18,12 +18,19 @@ struct DecodedClaim {
     Verdict* verdict;
 };
 
-/// The sum of the terms and base_scalar·B.
-using Summation = Extended (*)(std::span<const Term> terms, const U256& base_scalar);
-
-/// By whichever of the back end's algorithms costs least, and what that is.
+/// The sum of the terms and base_scalar·B, by whichever of the back end's algorithms costs least; and what
+/// that is.
 Extended fastest_sum(std::span<const Term> terms, const U256& base_scalar);
 double fastest_sum_cost(const Costs& costs, const Costs::Sum& sum);
+
+/// The back end's `run_sums`.
+void run_sums(std::span<const RunSum> sums, std::size_t pairs, Extended* results);
+
+/// What evaluates the equation's sums. Benchmarks and tests have their own.
+struct Summation {
+    decltype(&fastest_sum) one = fastest_sum;
+    decltype(&run_sums) short_runs = run_sums;
+};
 
 /// Gives claim i a weight z_i that its signer could not foresee, and evaluates Σ z_i·(s_i·B − R_i − h_i·A_i)
 /// over runs of claims, up to points of small order. The terms of one key are merged.

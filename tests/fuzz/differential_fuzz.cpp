@@ -39,7 +39,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         }
         compare_batch(inputs, {policy, BatchMethod::classic}, expected);
         if (data[8] / 5 % 4 == 0) compare_prepared(inputs, policy, expected);
-        if (data[8] / 5 % 4 == 2) compare_primed(crowd, policy, 50, of_crowd);
+        if (data[8] / 5 % 4 == 2) compare_primed(crowd, policy, 30, of_crowd);
         BatchVerifier stream({policy});
         if (data[8] / 5 % 4 == 1)
             compare_truncated(inputs, stream, policy, 8U + 8U * (data[9] / 10U % 4), expected);

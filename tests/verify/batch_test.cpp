@@ -32,7 +32,7 @@ std::size_t check_batch(const std::vector<Signed>& inputs, Policy policy = Polic
                            << static_cast<int>(method));
         REQUIRE(verify_batch(entries, {policy, method}) == expected);
     }
-    if (ed25519::is_cofactored(policy)) REQUIRE(verify_primed(entries, policy, 100) == expected);
+    if (ed25519::is_cofactored(policy)) REQUIRE(verify_primed(entries, policy, 30) == expected);
     if (inputs.size() <= 20) REQUIRE(verify_all_prepared(inputs, policy) == expected);
     return inputs.size() -
            static_cast<std::size_t>(std::count(expected.begin(), expected.end(), Verdict::valid));
@@ -52,13 +52,22 @@ std::vector<ed25519::Claim> claims_of(const std::vector<Signed>& inputs) {
     return claims;
 }
 
-/// The terms of each sum that a batch asks for.
+/// What the short runs of the last `observed_sums` cost.
+double observed_short_runs = 0;
+
+/// The terms of each other sum that a batch asks for.
 std::vector<std::vector<ed25519::Term>> observed_sums(const std::vector<Signed>& inputs,
                                                       BatchVerifier::State& state) {
     static std::vector<std::vector<ed25519::Term>> sums;
     sums.clear();
     std::vector<Verdict> verdicts(inputs.size());
-    state.summation = [](std::span<const ed25519::Term> terms, const U256& s) {
+    observed_short_runs = 0;
+    state.summation.short_runs = [](std::span<const ed25519::RunSum> runs, std::size_t pairs,
+                                    ed25519::Extended* out) {
+        observed_short_runs += active_kernels<ed25519::Kernels>().costs.run_sums(pairs);
+        ed25519::run_sums(runs, pairs, out);
+    };
+    state.summation.one = [](std::span<const ed25519::Term> terms, const U256& s) {
         sums.emplace_back(terms.begin(), terms.end());
         return ed25519::fastest_sum(terms, s);
     };
@@ -174,6 +183,7 @@ TEST_CASE("batches agree with verify at every density of awkward signatures") {
     for (Signed& input : all_bad) input.message.push_back(0);
     CHECK(check_batch(all_bad) == all_bad.size());
     CHECK(observed_sums(all_bad).empty());
+    CHECK(observed_short_runs == 0);
     all_bad[100].message.pop_back();
     CHECK(check_batch(all_bad) == all_bad.size() - 1);
 }
@@ -219,7 +229,7 @@ TEST_CASE("a repeated key is one term, and a lone culprit is found by a second s
         std::vector<Verdict> verdicts(64), expected(64, Verdict::valid);
         expected[20] = Verdict::mismatch;
         auto state = BatchVerifier::State::once({.method = method});
-        state.summation = bench::bos_coster_sum;
+        state.summation.one = bench::bos_coster_sum;
         verify_claims(claims_of(inputs), state, verdicts);
         CHECK(verdicts == expected);
     }
@@ -245,11 +255,9 @@ TEST_CASE("short runs share their weights, yet no errors cancel within one or be
     const std::vector<Signed> honest = honest_batch(cases, 100);
     for_each_backend([&] {
         const ed25519::Costs& costs = active_kernels<ed25519::Kernels>().costs;
-        const auto choice = BatchPlanner(costs, honest.size()).choose(honest.size(), 0.01);
-        if (choice.way != BatchPlanner::Choice::short_runs) {
-            CHECK(costs.lanes < 8);
-            return;
-        }
+        const auto choice = BatchPlanner(costs, honest.size()).choose(honest.size(), 1.0 / 30);
+        if (costs.lanes == 1) return;
+        REQUIRE(choice.way == BatchPlanner::Choice::short_runs);
         const std::size_t length = choice.length;
         for (const auto& [first, second] : {std::pair<std::size_t, std::size_t>{0, 1},
                                             {0, length - 1},
@@ -261,7 +269,7 @@ TEST_CASE("short runs share their weights, yet no errors cancel within one or be
             inputs[second].add_to_s(U256{} - U256{{7}});
             std::vector<Verdict> expected(inputs.size(), Verdict::valid);
             expected[first] = expected[second] = Verdict::mismatch;
-            CHECK(verify_primed(entries_of(inputs), Policy::standard, 100) == expected);
+            CHECK(verify_primed(entries_of(inputs), Policy::standard, 30) == expected);
         }
     });
 }
@@ -281,7 +289,7 @@ TEST_CASE("the sum of a short run of valid signatures has small order") {
     }
     for_each_backend([&] {
         std::vector<Extended> sums(8);
-        BatchEquation(BatchEquation::classic, decoded, 1, fastest_sum).short_run_sums(5, 5, sums);
+        BatchEquation(BatchEquation::classic, decoded, 1, {}).short_run_sums(5, 5, sums);
         for (std::size_t run = 0; run < sums.size(); ++run) CHECK(has_small_order(sums[run]) == (run != 2));
     });
 }
@@ -301,7 +309,7 @@ TEST_CASE("no mix of good and bad costs more than two sums and one exact pass") 
         if (first != 8 || every > 7) continue;
         double cost = 0;
         for (const auto& terms : observed_sums(inputs)) cost += planner.sum_cost(terms.size() / 2);
-        CHECK(cost <= 2 * planner.sum_cost(inputs.size()));
+        CHECK(cost + observed_short_runs <= 2 * planner.sum_cost(inputs.size()));
     }
 }
 
@@ -309,10 +317,13 @@ TEST_CASE("a stream stops summing while many are bad, and starts again") {
     EdgeCases cases(21);
     const std::vector<Signed> honest = honest_batch(cases, 128), mixed = spoilt(honest, 1, 4);
     BatchVerifier::State state{{}, {0, true}};
-    CHECK_FALSE(observed_sums(mixed, state).empty());
-    CHECK(observed_sums(mixed, state).empty());
+    const auto sums = [&](const std::vector<Signed>& inputs) {
+        return !observed_sums(inputs, state).empty() || observed_short_runs > 0;
+    };
+    CHECK(sums(mixed));
+    CHECK_FALSE(sums(mixed));
     int batches = 1;
-    while (observed_sums(honest, state).empty() && batches < 50) ++batches;
+    while (!sums(honest) && batches < 50) ++batches;
     CHECK((batches > 1 && batches < 50));
 }
 
