@@ -1,6 +1,8 @@
 // Choosing between the batch equation and exact verification, by what each is expected to cost.
 #pragma once
 
+#include <algorithm>
+
 #include "backend/ed25519_costs.hpp"
 
 namespace edhs::ed25519 {
@@ -10,8 +12,8 @@ class BadRate {
 public:
     void note(std::size_t bad, std::size_t seen);
 
-    /// It starts as if a few good ones had been seen, so that one bad one does not say too much.
-    [[nodiscard]] double estimate() const { return bad_ / (seen_ + 64); }
+    /// It starts as if a few good ones had been seen, so that one bad one does not say too much; several do.
+    [[nodiscard]] double estimate() const { return bad_ / (seen_ + 64 / std::max(bad_, 1.0)); }
     [[nodiscard]] bool is_unknown() const { return seen_ == 0; }
 
 private:
