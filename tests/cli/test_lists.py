@@ -10,6 +10,7 @@ import itertools
 import json
 import os
 import pty
+import random
 import re
 import select
 import shutil
@@ -114,12 +115,21 @@ def test_the_schemes_and_variants_of_rfc_8032(sh, vectors):
 
 def test_a_long_list_names_its_culprits_on_any_number_of_threads(sh, check):
     good = [record(f"m{i}", i) for i in range(100)]
-    culprits = [1, 4096, 4097, 9000]
-    records = [good[i % 100] | ({"message": "x"} if i in culprits else {}) for i in range(1, 9001)]
+    culprits = [1, 2048, 2049, 10240, 10241, 11000]
+    records = [good[i % 100] | ({"message": "x"} if i in culprits else {}) for i in range(1, 11001)]
     results = check(records, "--threads 1", 1)
-    assert [each["line"] for each in results] == list(range(1, 9001))
+    assert [each["line"] for each in results] == list(range(1, 11001))
     assert [each["line"] for each in results if each["status"] != "valid"] == culprits
     assert answers(sh("cat list | edhs batch-verify --json --threads 9", 1)) == results
+
+
+@pytest.mark.parametrize("one_in", [20, 100, 700])
+def test_scattered_culprits_among_distinct_keys_are_named(check, one_in):
+    culprits = sorted(random.Random(one_in).sample(range(1, 3001), 3000 // one_in))
+    records = [record("m", i) | ({"message": "x"} if i in culprits else {}) for i in range(1, 3001)]
+    assert [
+        each["line"] for each in check(records, "--threads 1", 1) if each["status"] != "valid"
+    ] == culprits
 
 
 def test_the_spellings_of_fields(check):

@@ -66,7 +66,9 @@ MUTANTS = [
         "truncate",
     ),
     Mutant("signed-top-digit", "curve/comb.hpp", "(2 & ~where_less", "(0 & ~where_less", "curve"),
-    Mutant("any-short-run", "verify/batch_search.cpp", "if (has_small_order(sum)) {", "if (true) {", "verify"),
+    Mutant(
+        "any-short-run", "verify/batch_search.cpp", "if (has_small_order(sum)) {", "if (true) {", "verify"
+    ),
     Mutant("one-weight-a-run", "verify/batch_equation.cpp", "= weights_[place];", "= weights_[0];", "verify"),
     Mutant("odd-sizes-rounded-up", "curve/window_sums.hpp", "+ 1]), true);", "+ 1]), false);", "curve"),
     Mutant("lost-lane-total", "curve/lane_totals.hpp", "while (depth > 0)", "while (depth > 1)", "curve"),
