@@ -170,7 +170,7 @@ void modulo_order(Vunits& model, int config) {
     const auto add = [&](const Integer& addend) {
         write(model.operand, addend);
         unit.pulse(model.add);
-        CHECK(unit.wait_while(model.scalar_busy[config]) == (config == 1 ? 3 : 6));
+        CHECK(unit.wait_while(model.scalar_busy[config]) == (config == 1 ? 3 : config == 0 ? 6 : 9));
         return read(model.scalar[config]);
     };
     for (int round = 0; round < 200; ++round) {

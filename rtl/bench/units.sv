@@ -72,11 +72,11 @@ module units
     );
 
     for (genvar i = 0; i < 3; i++) begin : g_config
-        edhs_scalar #(.DigitBits(i == 0 ? 2 : 4), .StepCycles(i == 1 ? 1 : 2)) u_scalar (
+        edhs_scalar #(.DigitBits(i == 0 ? 2 : 4), .StepCycles(i == 0 ? 2 : i == 1 ? 1 : 3)) u_scalar (
             .clk(scalar_clk[i]), .clear(rst), .add, .multiply, .operand, .in_valid, .in_ready(scalar_ready[i]),
             .in_data, .in_last, .busy(scalar_busy[i]), .value(scalar[i]), .in_range(in_range[i])
         );
-        edhs_halver #(.AdderCycles(i == 0 ? 4 : i)) u_halver (
+        edhs_halver #(.AdderCycles(i == 0 ? 4 : i == 1 ? 1 : 3)) u_halver (
             .clk(halver_clk[i]), .clear(rst), .start(halve), .scalar(operand[252:0]), .busy(halver_busy[i]),
             .rho(rho[i]), .tau(tau[i])
         );

@@ -176,13 +176,13 @@ module edhs_core
         );
     end
 
-    edhs_scalar #(.DigitBits(IsSmall ? 2 : 4), .StepCycles(IsFast ? 1 : 2)) u_scalar (
+    edhs_scalar #(.DigitBits(IsSmall ? 2 : 4), .StepCycles(IsFast ? 1 : IsSmall ? 2 : 3)) u_scalar (
         .clk, .clear(erase_q || op == OpScalarClear), .add(op == OpScalarAdd), .multiply(multiply_digest),
         .operand(transfer), .in_valid(scalar_valid), .in_ready(scalar_ready), .in_data(digest_byte),
         .in_last(scalar_last), .busy(scalar_busy), .value(scalar), .in_range(scalar_in_range)
     );
 
-    edhs_halver #(.AdderCycles(IsFast ? 1 : IsSmall ? 4 : 2)) u_halver (
+    edhs_halver #(.AdderCycles(IsFast ? 1 : IsSmall ? 4 : 3)) u_halver (
         .clk, .clear(erase_q), .start(op == OpHalve), .scalar, .busy(halver_busy), .rho, .tau
     );
 

@@ -10,7 +10,7 @@ module edhs_scalar
     import edhs_isa_pkg::*;
 #(
     parameter int DigitBits  = 4,  // 2 or 4
-    parameter int StepCycles = 1   // 1 or 2
+    parameter int StepCycles = 1   // 1 to 3
 ) (
     input logic clk,
     input logic clear,     // value <- 0
@@ -41,11 +41,12 @@ module edhs_scalar
     wide_t  accumulator_q, sum;
     logic [DigitBits-1:0] digit_q;
     logic [2:0] bits_used_q;  // of the byte on `in_data`
-    logic shift_q, last_q, step_q, settling_q, quotient_zero_q, quotient_one_q;
+    logic [1:0] settling_q;  // a bit for each cycle that the step still needs after this one
+    logic shift_q, last_q, step_q, quotient_zero_q, quotient_one_q;
 
     // A step is set up in `digit_q` and `shift_q` one cycle before it starts.
     logic commit, free, next_digit;
-    assign commit = step_q && !settling_q;
+    assign commit = step_q && !settling_q[0];
     assign free = !step_q || commit;
     assign next_digit = state_q == Multiply && free && !last_q && in_valid;
     assign in_ready = state_q == Multiply && free && !last_q && bits_used_q == 3'(8 - DigitBits);
@@ -81,17 +82,28 @@ module edhs_scalar
     if (StepCycles == 1) begin : g_at_once
         assign sum = partial + carries;
     end else begin : g_next_cycle
-        // The top third is added both with a carry and without, which shortens the chain by as much.
-        localparam int Cut = 2 * Width / 3;
+        // Each third is added both with a carry and without, so that no chain is longer than a third. The wires from
+        // one third to the next take nearly as long, so with three cycles the carries get one to themselves.
+        localparam int Parts = 3;
         wide_t partial_q, carries_q;
-        logic [Width-1:Cut] without_carry, with_carry;
-        logic carry;
+        /* verilator lint_off UNUSEDSIGNAL */
+        logic carry[Parts+1]  /* verilator split_var */;
 
         always_ff @(posedge clk) {partial_q, carries_q} <= {partial, carries};
-        assign {carry, sum[Cut-1:0]} = {1'b0, partial_q[Cut-1:0]} + {1'b0, carries_q[Cut-1:0]};
-        assign without_carry = partial_q[Width-1:Cut] + carries_q[Width-1:Cut];
-        assign with_carry = partial_q[Width-1:Cut] - ~carries_q[Width-1:Cut];
-        assign sum[Width-1:Cut] = carry ? with_carry : without_carry;
+        assign carry[0] = 1'b0;
+        for (genvar i = 0; i < Parts; i++) begin : g_part
+            localparam int Low = Width * i / Parts;
+            localparam int Size = Width * (i + 1) / Parts - Low;
+            logic [Size+1:0] without_carry, with_carry;  // bit 0 only brings the carry in
+            logic carry_q;
+
+            assign without_carry = {1'b0, partial_q[Low+:Size], 1'b0} + {1'b0, carries_q[Low+:Size], 1'b0};
+            assign with_carry = {1'b0, partial_q[Low+:Size], 1'b1} + {1'b0, carries_q[Low+:Size], 1'b1};
+            assign carry[i+1] = carry[i] ? with_carry[Size+1] : without_carry[Size+1];
+            always_ff @(posedge clk) carry_q <= carry[i];
+            assign sum[Low+:Size] = (StepCycles == 3 ? carry_q : carry[i]) ? with_carry[Size:1] : without_carry[Size:1];
+        end
+        /* verilator lint_on UNUSEDSIGNAL */
     end
 
     logic negative, start_step;
@@ -101,7 +113,7 @@ module edhs_scalar
     always_ff @(posedge clk) begin
         if (commit && (state_q != Correct || negative)) accumulator_q <= sum;
         step_q <= start_step || !free;
-        settling_q <= start_step && StepCycles > 1;
+        settling_q <= start_step ? {StepCycles > 2, StepCycles > 1} : settling_q >> 1;
         if (start_step) begin
             digit_q <= next_digit ? in_data[3'd7-bits_used_q-:DigitBits] : DigitBits'(add);
             shift_q <= next_digit;

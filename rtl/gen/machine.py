@@ -54,7 +54,7 @@ MEDIUM = Machine(
         Op.STORE: Timing(result=1, writes=range(3)),
     },
     comb_chains=1,
-    scalar_step=2,
+    scalar_step=3,
     scalar_digit_bits=4,
 )
 

@@ -211,7 +211,6 @@ def verify(b: Builder) -> None:
     b.scalar_product(CHALLENGE, ONE)
     b.run(Op.HALVE)
     r, a = decode(b, [encoded_r, encoded_a])
-    b.await_halves()
 
     a_multiples = multiples(b, a)
     take_zero(b, a_multiples[-1].x)  # 8A has prime order or is neutral, and only then is its X zero
@@ -221,6 +220,7 @@ def verify(b: Builder) -> None:
         place_table(b, a_multiples, Mode.RHO),
         place_table(b, [times_2d(b, point) for point in multiples(b, difference)], Mode.TAU),
     )
+    b.await_halves()
 
     def window_sum(window: int) -> Point:
         first, second = (table.map(partial(replace, window=window)) for table in tables)

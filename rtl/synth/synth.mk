@@ -26,7 +26,7 @@ REVISION ?= v20
 BAUD ?= 115200
 ROUTE_SEED ?= 1
 MHZ_small := 75
-MHZ_medium := 54.6
+MHZ_medium := 66.7
 MHZ ?= $(MHZ_$(CONFIG))
 ifeq ($(MHZ),)
 $(error no route of $(CONFIG) is known to end; to try one, give MHZ=N)
