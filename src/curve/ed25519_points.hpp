@@ -43,7 +43,7 @@ struct RunSum {
 /// 2^(window·i)·P. The last window's digit has no sign, so where it has all of its bits, one more row goes on
 /// from the last, up to 2^window times.
 struct Comb {
-    static constexpr unsigned kNarrowest = 4;
+    static constexpr unsigned kNarrowest = 4, kWidest = 15;
     /// A scalar below ℓ has a 253rd bit only if the hundred bits under it are zero.
     static constexpr unsigned kBits = 252;
 

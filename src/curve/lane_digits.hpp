@@ -81,10 +81,10 @@ public:
         return lane_digit(low >> shift | high << (64 - shift) % 64, width);
     }
 
-    /// Moves on to the next window.
+    /// Moves on by so many bits, from 0 to 63.
     EDHS_INLINE void drop(V width) {
         EDHS_UNROLL
-        for (unsigned i = 0; i < 3; ++i) w_[i] = w_[i] >> width | w_[i + 1] << (64 - width);
+        for (unsigned i = 0; i < 3; ++i) w_[i] = w_[i] >> width | w_[i + 1] << 1 << (63 - width);
         w_[3] >>= width;
     }
 

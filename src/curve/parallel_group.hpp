@@ -38,25 +38,21 @@ struct ParallelGroup {
     /// The group law for inner loops; see `InnerLoop`.
     struct Inline {
         EDHS_INLINE static void twice(Point& p) {
-            const Fe<R> zero{};
-            const auto y = blend<kLaneC>(zero, permute<kBBBB>(p.v));  // (0, 0, Y, 0)
-            const auto s = square(permute<kABAD>(p.v) + y);           // (X², Y², (X + Y)², Z²)
-            const auto xx = permute<kAAAA>(s), yy = permute<kBBBB>(s);
-            const auto plus = blend<kLaneB>(blend<kLaneD>(yy, s + s), zero);  // (Y², 0, Y², 2Z²)
-            const auto minus = blend<kLaneA>(blend<kLaneC>(yy, s), zero);     // (0, Y², (X + Y)², Y²)
-            const auto v = as_factor(xx + plus - minus);                      // (H, G, E, F)
-            p.v = permute<kCBCD>(v) * permute<kDAAB>(v);                      // (EF, GH, EH, FG)
+            // ((X + Y)², Y², X², Z²)
+            const auto s = square(permute<kABAD>(p.v) + only<kLaneA>(permute<kBADC>(p.v)));
+            // (−(X + Y)², G, H, 2Z²), with G = X² − Y² and H = X² + Y²
+            const auto u = negate<kLaneA | kLaneB>(s) + only<kLaneB | kLaneC | kLaneD>(permute<kACBD>(s));
+            const auto v = as_factor(u + only<kLaneA | kLaneD>(permute<kCBCB>(u)));  // (E, G, H, F)
+            p.v = v * permute<kDCAB>(v);                                             // (EF, GH, EH, FG)
         }
 
+        /// −q has Y' − X' and Y' + X' exchanged, and −T', which exchanges F and G.
         EDHS_INLINE static void add(Point& p, const Cached& q, bool negative = false) {
-            const auto opposite = [&]() __attribute__((always_inline)) {
-                return as_factor(blend<kLaneC>(permute<kBACD>(q.v), -q.v));  // (Y + X, Y − X, −2dT, 2Z)
-            };
-            const decltype(opposite()) other = negative ? opposite() : q.v;
             // ((Y − X)(Y' − X'), (Y + X)(Y' + X'), 2dTT', 2ZZ')
-            const auto products = difference_and_sum(p) * other;
+            const auto products = difference_and_sum(p) * permute<kABCD, kBACD>(q.v, negative);
             const auto v = as_factor(butterfly(products));  // (E, H, F, G)
-            p.v = permute<kADAC>(v) * permute<kCBBD>(v);    // (EF, GH, EH, FG)
+            // (EF, GH, EH, FG)
+            p.v = permute<kADAC, kACAD>(v, negative) * permute<kCBBD, kDBBC>(v, negative);
         }
 
         EDHS_INLINE static void add(Point& p, const Affine& q, bool negative = false) {
@@ -102,7 +98,7 @@ protected:
 
     /// (a, b, c, d) to (b − a, b + a, d − c, d + c).
     EDHS_INLINE static auto butterfly(const Product<R>& v) {
-        return permute<kBADC>(v) + blend<kLaneA | kLaneC>(v, -v);
+        return permute<kBADC>(v) + negate<kLaneA | kLaneC>(v);
     }
 };
 

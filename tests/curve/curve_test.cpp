@@ -251,7 +251,8 @@ TEST_CASE("sums whose terms all share a digit, or have none, agree with the mode
 TEST_CASE("combs agree with the model, alone and in lanes") {
     Random random(7);
     const U256 one{{1}}, top = one << 252;
-    for (const auto& [i, window] : {std::pair{1U, 4U}, {9U, 6U}, {10U, 5U}, {11U, 9U}}) {
+    for (const auto& [i, window] :
+         {std::pair{1U, 4U}, {9U, 6U}, {10U, 5U}, {11U, 9U}, {14U, 7U}, {15U, 11U}}) {
         std::vector<Affine> table(Comb::entries(window));
         std::vector<CombSum> sums;
         std::vector<model::Point> expected;

@@ -72,6 +72,7 @@ MUTANTS = [
     Mutant("one-weight-a-run", "verify/batch_equation.cpp", "= weights_[place];", "= weights_[0];", "verify"),
     Mutant("odd-sizes-rounded-up", "curve/window_sums.hpp", "+ 1]), true);", "+ 1]), false);", "curve"),
     Mutant("lost-lane-total", "curve/lane_totals.hpp", "while (depth > 0)", "while (depth > 1)", "curve"),
+    Mutant("unsigned-t", "curve/parallel_group.hpp", "kCBBD, kDBBC>", "kCBBD, kCBBD>", "curve"),
     Mutant("short-squaring", "field/ifma52.hpp", "k = 1; k < 7;", "k = 1; k < 6;", "field"),
     Mutant(
         "comment-unchecked",
