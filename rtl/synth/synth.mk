@@ -19,15 +19,20 @@ $(BUILD)/synth/%.log: $(CORE_DEPS) synth/xilinx.ys $(BUILD)/venv/installed
 	mkdir -p $(@D)
 	$(YOSYS) -l $@ -p '$(READ) --top edhs_core -G Config=$(CONFIG_$*) $(CORE_SOURCES); script synth/xilinx.ys'
 
-# The bitstream. Each clock is one that the route of ROUTE_SEED meets.
+# The bitstream. For each configuration and revision of the board, a clock and a seed whose route meets it.
 ECP5_VERILOG := $(wildcard board/ecp5_*.v)
 CONFIG ?= small
 REVISION ?= v20
 BAUD ?= 115200
-ROUTE_SEED ?= 1
-MHZ_small := 75
-MHZ_medium := 66.7
-MHZ ?= $(MHZ_$(CONFIG))
+KNOWN_small_v20 := 75 3
+KNOWN_small_v316 := 75 4
+KNOWN_medium_v20 := 66.7 1
+KNOWN_medium_v316 := 64.7 1
+MHZ ?= $(firstword $(KNOWN_$(CONFIG)_$(REVISION)))
+ROUTE_SEED ?= $(or $(word 2,$(KNOWN_$(CONFIG)_$(REVISION))),1)
+ifeq ($(filter $(REVISION),v20 v316),)
+$(error REVISION is v20, for boards 2.x and 3.0.x, or v316, for 3.1.x)
+endif
 ifeq ($(MHZ),)
 $(error no route of $(CONFIG) is known to end; to try one, give MHZ=N)
 endif
