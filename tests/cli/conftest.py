@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from list_records import answers, jsonl
 
 ROOT = Path(__file__).resolve().parents[2]
 EDHS = Path(os.environ.get("EDHS", ROOT / "build/edhs")).resolve()
@@ -51,3 +52,15 @@ def vectors():
         return path, [json.loads(line) for line in path.read_text().splitlines()]
 
     return load
+
+
+@pytest.fixture
+def check(sh):
+    """check(list, flags, status) saves records, text or bytes as the file `list`, and gives the answers."""
+
+    def run(content, flags="", status=0):
+        content = jsonl(content) if isinstance(content, list) else content
+        Path("list").write_bytes(content.encode() if isinstance(content, str) else content)
+        return answers(sh(f"edhs batch-verify list --json {flags}", status))
+
+    return run

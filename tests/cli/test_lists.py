@@ -1,40 +1,20 @@
-"""edhs batch-verify, on lists that libsodium signed."""
+"""edhs batch-verify: its verdicts, and the fields and keys of records."""
 
 import base64
-import csv
-import ctypes
-import ctypes.util
 import gzip
-import io
 import itertools
 import json
 import os
-import pty
 import random
 import re
-import select
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from list_records import answers, jsonl, record, signed, statuses, table, without
 
-SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
 MIB = 1 << 20
 POLICIES = ["default", "rfc8032", "zip215", "libsodium", "openssl"]
 TEXTS = ["plain", "", " padded ", 'a "quote", a; and a\ttab', "two\nlines", "crlf\r\n\r\nkept", "é€😀", '"']
-
-
-def signed(message, signer=0):
-    """The key and the signature of a message, as the fields of a record."""
-    public, secret, signature = (ctypes.create_string_buffer(size) for size in (32, 64, 64))
-    SODIUM.crypto_sign_seed_keypair(public, secret, signer.to_bytes(32, "little"))
-    SODIUM.crypto_sign_detached(signature, None, message, ctypes.c_ulonglong(len(message)), secret)
-    return {"public_key": public.raw.hex(), "signature": signature.raw.hex()}
-
-
-def record(text="hello", signer=0, **fields):
-    return signed(text.encode(), signer) | {"message": text} | fields
 
 
 def base58(raw):
@@ -43,42 +23,6 @@ def base58(raw):
         number, digit = divmod(number, 58)
         digits = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"[digit] + digits
     return "1" * (len(raw) - len(raw.lstrip(b"\0"))) + digits
-
-
-def without(fields, name):
-    return {key: value for key, value in fields.items() if key != name}
-
-
-def jsonl(records):
-    return "".join((each if isinstance(each, str) else json.dumps(each)) + "\n" for each in records)
-
-
-def table(records, **dialect):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(name for each in records for name in each)), **dialect)
-    writer.writeheader()
-    writer.writerows(records)
-    return text.getvalue()
-
-
-def answers(result):
-    return [json.loads(line) for line in result.out.splitlines()]
-
-
-def statuses(results):
-    return [each["status"] for each in results]
-
-
-@pytest.fixture
-def check(sh):
-    """check(list, flags, status) saves records, text or bytes as the file `list`, and gives the answers."""
-
-    def run(content, flags="", status=0):
-        content = jsonl(content) if isinstance(content, list) else content
-        Path("list").write_bytes(content.encode() if isinstance(content, str) else content)
-        return answers(sh(f"edhs batch-verify list --json {flags}", status))
-
-    return run
 
 
 def test_each_record_is_answered_in_order(sh):
@@ -195,70 +139,6 @@ def test_ids_stay_text(sh, check):
     hostile = 'x\n\x1b[2J"\u202e'
     assert check([record(id=hostile, message="")], status=1)[0]["id"] == hostile
     assert sh("edhs batch-verify list", 1).out.startswith('line 1 (id x\\n\\x1b[2J"\\u202e): invalid')
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
-def test_lists_as_people_save_them(check, encoding):
-    records = [record(text, id=f"r{i}") for i, text in enumerate(TEXTS)]
-    forms = [
-        jsonl(records).replace("\n", "\r\n\r\n").rstrip(),
-        table(records),
-        table(records, lineterminator="\r\r\n"),
-        table(records, delimiter="\t", quoting=csv.QUOTE_ALL),
-        "sep=;\nSigned on Monday\n;;\n" + table(records, delimiter=";") + ';;;\n"";""\n',
-        table(records).replace("public_key,signature,message,id", '"Public Key", SIGNATURE ,Message,ID'),
-    ]
-    for form in forms:
-        assert [each["id"] for each in check(form.encode(encoding))] == [each["id"] for each in records]
-    assert len(check(table(records[:4], lineterminator="\r").encode(encoding))) == 4
-
-
-def test_empty_cells_are_no_values(check):
-    records = [record(scheme="ed25519"), signed(b"\0") | {"message_hex": "00", "bits": "0"}, record("")]
-    assert statuses(check(table(records))) == ["valid"] * 3
-
-
-def test_a_bad_row_spoils_no_other(check):
-    start = "{public_key},{signature},".format(**signed(b"a\nb")).encode()
-    rows = [b'"open', b"x", b'"a\nb"', b"a,b", b"caf\xe9", b'"a\nb"', b'"open']
-    results = check(
-        b"public_key,signature,message\n" + b"".join(start + row + b"\n" for row in rows), status=2
-    )
-    assert [(each["line"], each["status"]) for each in results] == [
-        (2, "malformed"),
-        (3, "invalid"),
-        (4, "valid"),
-        (6, "malformed"),
-        (7, "malformed"),
-        (8, "valid"),
-        (10, "malformed"),
-    ]
-
-
-def test_tsv_without_quoting(check):
-    check("public_key\tsignature\tmessage\n{public_key}\t{signature}\t{message}\n".format(**record('"a" b')))
-
-
-def test_a_record_above_the_header_is_no_title(check):
-    header, row = table([record()]).splitlines()
-    assert statuses(check([row, header, row], status=2)) == ["malformed", "valid"]
-    spaced = bytes.fromhex(record()["signature"]).hex(":")
-    assert statuses(check([f",{spaced},hello", header, row], status=2)) == ["malformed", "valid"]
-
-
-def test_a_skipped_title_is_mentioned(sh):
-    Path("list").write_text("Orders\nof Monday\n" + table([record()]))
-    assert "title: 2" in sh("edhs batch-verify list").err
-
-
-@pytest.mark.parametrize("column", ["id", "note"])
-@pytest.mark.parametrize("delimiter", [",", "\t"])
-def test_stray_quotes_hide_no_record(check, column, delimiter):
-    good, forged = record().values(), record(message="forged").values()
-    rows = [[*record(), column], [*good, '"a'], [*forged, "b"], [*forged, 'disk 3.5"']]
-    (answer,) = check([delimiter.join(row) for row in rows], status=2)
-    assert "other records" in answer["reason"]
-    check(table([record(**{column: "two\nlines"})], delimiter=delimiter))
 
 
 @pytest.mark.parametrize("flags", ["--fold", "--max-memory 1", "--fold --max-bits 8 --scheme p256"])
@@ -450,25 +330,6 @@ def test_flags_that_make_no_sense(sh, flags, cause):
     assert result.out == ""
 
 
-@pytest.mark.parametrize("count", [2, 1500])
-@pytest.mark.parametrize(
-    ("header", "flags", "cause"),
-    [
-        ("public_key,sig,message,id", "", "lacks the column 'signature', and has 'public_key', 'sig'"),
-        ("Key,Sig,Text,id", "", "'public_key', 'signature', 'message', and has 'Key', 'Sig', 'Text'"),
-        ("key,signature,message,id", "", "-p"),
-        ("public_key,signature,message,id", "--template {Seat}", "lacks the column 'Seat'"),
-        ("public_key,signature,Signature,id", "", "repeated"),
-    ],
-)
-def test_a_header_that_lacks_a_column_gets_one_message(sh, check, header, flags, cause, count):
-    rows = table([record("two\nlines", id="a")] * count).split("\n", 1)[1]
-    results = check(f"Title\n{header}\n{rows}", flags, 2)
-    assert [(each["id"], each["status"]) for each in results] == [("a", "malformed")] * count
-    result = sh(f"edhs batch-verify list {flags}", 2)
-    assert (result.out + result.err).count(cause) == 1
-
-
 def test_likely_mistakes_are_named(sh, check):
     text = table([record()])
     jwts = b"eyJhbGciOiJFZERTQSJ9.eyJzdWIiOiJhIn0." + b"Ab" * 43 + b"\n"
@@ -529,161 +390,3 @@ def test_a_long_file_is_read_again_for_each_key(sh, bits):
     command = "edhs batch-verify -p a.pub -p p.pub -p q.pub --root . --max-bits 16 --policy zip215 --json"
     (answer,) = answers(sh(command, stdin=jsonl([{"file": "big", "signature": made["signature"]}]).encode()))
     assert answer["key"] == "q.pub"
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("form", [jsonl, table])
-def test_shards_cover_every_record_once(sh, check, form, encoding):
-    whole = check(form([record(text) for text in TEXTS]).encode(encoding))
-    for count in [2, 3, 20]:
-        script = f"for k in $(seq {count}); do edhs batch-verify list --json --shard $k/{count}; done"
-        assert answers(sh(script)) == whole
-
-
-def test_shards_of_a_growing_list_meet(sh, check):
-    text = jsonl([record(id=n) for n in range(20)])
-    whole = check(text)
-    size = len(text) - 5  # The last record begins before that.
-    results, reached = [], 0
-    for index in (1, 2, 3):
-        Path("list").write_text(text + jsonl([record(message="forged")] * 10 * index))
-        result = sh(f"edhs batch-verify list --json --shard {index}/3 --size {size}")
-        results += answers(result)
-        begin, end, beyond = map(
-            int, re.search(r"bytes (\d+) to (\d+); (\d+) bytes beyond", result.err).groups()
-        )
-        assert (begin, beyond) == (reached, Path("list").stat().st_size - size)
-        reached = end
-    assert (results, reached) == (whole, size)
-    assert "fewer than" in sh("edhs batch-verify list --shard 1/3 --size 999999", 2).err
-    assert "no records" in sh("edhs batch-verify list --shard 1/3 --size 0", 2).err
-
-
-def test_a_list_that_shrinks_is_an_error(sh):
-    line = jsonl([record(id="x" * 300)])
-    Path("list").write_text(line * 20000)
-    command = ["edhs", "batch-verify", "list", "--json", "--threads", "1"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.read(1)  # The first answers fill the pipe, so reading has paused.
-        os.truncate("list", len(line) * 6000)
-        assert b"shrank" in process.communicate()[1]
-    assert process.returncode == 2
-
-
-def test_known_answers_come_before_a_deep_search(sh):
-    forged = record(message="forged")
-    Path("list").write_text(jsonl([record()] * 3 + [forged | {"signature": forged["signature"][:112]}]))
-    command = [
-        "edhs",
-        "batch-verify",
-        "list",
-        "--json",
-        "--threads",
-        "1",
-        "--max-bits",
-        "64",
-        "--max-memory",
-        "1",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        lines = [json.loads(process.stdout.readline())["line"] for _ in range(3)]
-        searching = process.poll() is None
-        process.kill()
-    assert (lines, searching) == ([1, 2, 3], True)
-
-
-def test_many_threads_under_a_cap_on_address_space(sh):
-    if status_of(sh, "(ulimit -v 524288; edhs --version)") != 0:
-        pytest.skip("this build reserves more than the cap, as sanitizers do")
-    Path("list").write_text(jsonl([record()] * 40000))
-    assert "40000 valid" in sh("ulimit -v 524288; edhs batch-verify list --threads 16").err
-
-
-def test_bad_shards(sh):
-    Path("list").write_text(jsonl([record()]))
-    for shard in ["0/2", "3/2", "1", "1/0", "1/2x", "/"]:
-        assert "--shard" in sh(f"edhs batch-verify list --shard {shard}", 2).err
-    assert "regular file" in sh("edhs batch-verify <(cat list) --shard 1/2", 2).err
-
-
-@pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")
-@pytest.mark.parametrize(
-    ("bad", "status"), [([], 0), ([record(message="")], 1), (["{", record(message="")], 2)]
-)
-def test_the_documented_recipe_on_gnu_parallel(sh, check, bad, status):
-    page = (Path(__file__).parents[2] / "docs/lists.md").read_text()
-    recipe = next(block for block in page.split("```") if "parallel --" in block).removeprefix("sh")
-    whole = check([*bad[:1], *[record()] * 20, *bad[1:]], status=status)
-    sh(f"mv list list.jsonl; export HOME=$PWD\n{recipe}", status)
-    assert answers(sh("cat results.jsonl")) == whole
-
-
-@pytest.mark.parametrize("text", ["", "\ufeff\r\n\n", "Title\npublic_key,signature,message\n,,\n"])
-@pytest.mark.parametrize("flags", ["", "--shard 2/3"])
-def test_an_empty_list_is_an_error(sh, text, flags):
-    Path("list").write_text(text)
-    assert "list holds no records" in sh(f"edhs batch-verify list {flags}", 2).err
-
-
-def test_the_limit_of_a_line(sh, check):
-    good = json.dumps(record())
-    check([good.ljust(16 * MIB) + "\r"])
-    assert statuses(check([good, good.ljust(16 * MIB + 1), good], status=2)) == ["valid"]
-    assert "list: line 2: the line is longer than the limit of 16 MiB" in sh("edhs batch-verify list", 2).err
-
-
-@pytest.mark.parametrize(
-    "source",
-    ["cat /dev/zero", "cat /dev/urandom", "yes", "yes '   '", """echo id,message; echo 'a,"'; yes abcdefg"""],
-)
-def test_endless_input_is_refused(sh, source):
-    assert "16 MiB" in sh(f"edhs batch-verify < <({source})", 2).err
-
-
-def test_failed_writes(sh):
-    Path("list").write_text(jsonl([record()] * 5000))
-    assert "No space left" in sh("edhs batch-verify list --json > /dev/full", 2).err
-    assert "Broken pipe" in sh("edhs batch-verify list --json | head -n 1", 2).err
-    assert "same file" in sh("edhs batch-verify list --json >> list", 2).err
-
-
-@pytest.mark.parametrize(
-    ("flags", "opening", "line"),
-    [
-        ([], "", jsonl([record()])),
-        (["--threads", "1"], *table([record()]).splitlines(True)),
-        ([], "", "what?\n"),
-    ],
-)
-def test_a_co_process_is_answered_line_by_line(sh, flags, opening, line):
-    command = ["edhs", "batch-verify", "--json", *flags]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
-        # Half of the next record is always in the pipe already.
-        process.stdin.write((opening + line[:3]).encode())
-        for _ in range(2):
-            process.stdin.write((line[3:] + line[:3]).encode())
-            assert select.select([process.stdout], [], [], 120)[0]
-            assert json.loads(process.stdout.readline())["status"] == (
-                "valid" if "hello" in line else "malformed"
-            )
-
-
-def test_progress_is_shown_on_a_terminal(sh):
-    master, terminal = pty.openpty()
-    with subprocess.Popen(
-        ["edhs", "batch-verify"], stdin=subprocess.PIPE, stderr=terminal, bufsize=0
-    ) as process:
-        for _ in range(1200):
-            process.stdin.write(jsonl([record()]).encode())
-            if select.select([master], [], [], 0.1)[0]:
-                break
-    assert os.read(master, 4096).startswith(b"\r\x1b[K")
-
-
-def test_stray_quotes_hide_no_row_beside_a_pem_key(sh):
-    signature = sh("edhs keygen -o k; printf x | edhs sign -k k.key").out.strip()
-    pem = " ".join(Path("k.pub").read_text().split())
-    hidden = f"{'11' * 32},{'00' * 64},bad"
-    for cell, status in [(pem, 0), (f"{hidden}\n{pem}", 2), (f"{pem}\n{hidden}", 2)]:
-        Path("list.csv").write_text(f'public_key,signature,message\n"{cell}",{signature},x\n')
-        sh("edhs batch-verify list.csv", status)
