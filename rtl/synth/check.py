@@ -8,8 +8,8 @@ from pathlib import Path
 # which has 53,200 LUTs, 106,400 flip-flops, 220 DSPs and 140 RAMs.
 BUDGETS = {
     "fast": {"LUTs": 25_000, "flip-flops": 10_000, "DSPs": 81, "36-kbit RAMs": 44, "sta, ns": 13.0},
-    "medium": {"LUTs": 18_000, "flip-flops": 12_000, "DSPs": 150, "36-kbit RAMs": 55, "sta, ns": 10.5},
-    "small": {"LUTs": 11_000, "flip-flops": 8_500, "DSPs": 16, "36-kbit RAMs": 48, "sta, ns": 10.5},
+    "medium": {"LUTs": 18_000, "flip-flops": 12_000, "DSPs": 150, "36-kbit RAMs": 55, "sta, ns": 6.0},
+    "small": {"LUTs": 11_000, "flip-flops": 8_500, "DSPs": 16, "36-kbit RAMs": 48, "sta, ns": 8.0},
 }
 
 # What each kind of cell counts towards, and how much. Distributed RAMs and shift registers are made of LUTs.
