@@ -65,15 +65,20 @@ MASK_SIGNS = (Factor.of(ONE), constant(Constant.ORDER_LESS_ONE))
 
 
 def refresh_secrets(b: Builder) -> None:
+    def refresh_share(index: int) -> None:
+        b.scalar_product(CHALLENGE, MASK_SIGNS[index])
+        b.scalar_add(SHARES[index])
+        b.store_scalar(SHARES[index])
+
     b.move(Source.ENTROPY, Sink.TRANSFER)
-    b.load(b.mul(MASKED_PREFIX + b.store(), ONE))
-    b.store(MASKED_PREFIX)
-    # No stream is used between the two stores, so a cancelled command cannot leave the shares out of step.
+    prefix = b.mul(MASKED_PREFIX + b.store(), ONE)
+    # No stream is used between the shares' stores, so a cancelled command cannot leave them out of step.
     random_mask(b)
-    for share, sign in zip(SHARES, MASK_SIGNS, strict=True):
-        b.scalar_product(CHALLENGE, sign)
-        b.scalar_add(share)
-        b.store_scalar(share)
+    refresh_share(0)
+    # If one share followed the other through the write port, the bits that changed would tell of their sum.
+    b.load(prefix)
+    b.store(MASKED_PREFIX)
+    refresh_share(1)
 
 
 def random_coordinate(b: Builder) -> Value:
