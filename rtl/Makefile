@@ -12,7 +12,7 @@ VECTORS ?= ../../shared/vectors
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-test: test-units test-core
+test: test-units test-core leakage-medium
 
 clean:
 	rm -rf $(BUILD)
@@ -83,8 +83,10 @@ test-full: $(CORE_BENCHES)
 	$(MAKE) test-board BOARDS='$(CONFIGS)'
 	for bench in $^; do $$bench full $(VECTORS) || exit; done
 
-leakage: $(CORE_BENCHES)
-	for bench in $^; do $$bench leakage || exit; done
+leakage: $(CONFIGS:%=leakage-%)
+
+leakage-%: $(BUILD)/core-%/bench
+	$< leakage
 
 -include board.mk
 $(CONFIGS:%=$(BUILD)/board-%/board-sim): $(RUNTIME)
