@@ -27,7 +27,7 @@ def commands(build: Path) -> list[list[str]]:
             support_flags = flags
     # Fuzzers, the package tests' consumer and the browser's module have no place in this build.
     others = [*ROOT.glob("tests/fuzz/*.cpp"), *ROOT.glob("tests/package/**/*.cpp")]
-    others += ROOT.glob("src/web/module/*.cpp")
+    others += ROOT.glob("src/front/web/module/*.cpp")
     return runs + [[str(source), "--", *support_flags] for source in others]
 
 

@@ -21,7 +21,7 @@ constexpr std::uint32_t search_home(std::uint64_t key) {
 /// Thirteen bits, never all zero.
 constexpr std::uint32_t search_tag(std::uint64_t key) { return static_cast<std::uint32_t>(key) % 8191 + 1; }
 
-/// The keys, as a filter in the layout of src/truncate/filter.hpp.
+/// The keys, as a filter in the layout of src/core/truncate/filter.hpp.
 const std::uint64_t* search_filter();
 
 /// From key to j. Entry j is 2^19·tag + j − 1, in the first slot from its home on that was still 0 in its

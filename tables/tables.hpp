@@ -1,5 +1,6 @@
 // The tables that are compiled in. Each is a file in this folder, made by generator/ from GMP alone. The
-// browser's module computes the large ones instead (src/web/tables), so each is reached through a function.
+// browser's module computes the large ones instead (src/front/web/tables), so each is reached through a
+// function.
 //
 // An Ed25519 point is sixteen little-endian 64-bit words: the lowest 51 bits of y − x, y + x and 2dxy, then
 // their next 51 bits, and so on five times; and a zero.

@@ -3,12 +3,16 @@ find_package(Catch2 REQUIRED)
 # Tests spend their time in the library, so they are not worth optimising.
 add_compile_options(-O0)
 
+# Tests may include anything.
+add_library(test_headers INTERFACE)
+target_include_directories(test_headers INTERFACE .)
+target_link_libraries(test_headers INTERFACE edhs_internal edhs_math_headers)
+
 add_library(test_support STATIC)
 edhs_add_folder(test_support support)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE EDHS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC edhs_bench PkgConfig::GMPXX Catch2::Catch2)
+target_link_libraries(test_support PUBLIC edhs_bench test_headers PkgConfig::GMPXX Catch2::Catch2)
 
 # One program for each folder that has *_test.cpp files.
 file(GLOB units RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
@@ -32,8 +36,6 @@ foreach(file IN LISTS transcripts)
   set_tests_properties(${name} PROPERTIES LABELS cli ENVIRONMENT EDHS=$<TARGET_FILE:edhs_cli>)
 endforeach()
 
-add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
-
 add_subdirectory(backend)
 if(EDHS_INSTALL)
   foreach(name package python)
@@ -43,7 +45,7 @@ if(EDHS_INSTALL)
   endforeach()
 endif()
 
-add_subdirectory(capi)
+add_subdirectory(c)
 add_subdirectory(standalone)
 add_subdirectory(differential)
 if(EDHS_FUZZ)

@@ -31,11 +31,6 @@ struct BatchEntry {
 [[nodiscard]] std::vector<Verdict> verify_batch(std::span<const BatchEntry> entries,
                                                 const BatchOptions& options = {});
 
-/// Finishes all `verifiers`, each under its own policy, for messages too large to hold in memory. One that
-/// names a `Method` is verified by that.
-[[nodiscard]] std::vector<Verdict> finish_batch(std::span<Verifier> verifiers,
-                                                BatchMethod method = BatchMethod::automatic);
-
 struct PreparedEntry {
     const PreparedKey* key;
     ByteView signature;

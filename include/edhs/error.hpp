@@ -65,10 +65,6 @@ public:
     Error(ErrorKind kind, const std::string& cause, std::string hint = {})
         : std::runtime_error(cause), hint_(std::move(hint)), kind_(kind) {}
 
-    /// Of the kind `malformed`.
-    explicit Error(const std::string& cause, std::string hint = {})
-        : Error(ErrorKind::malformed, cause, std::move(hint)) {}
-
     [[nodiscard]] ErrorKind kind() const noexcept { return kind_; }
 
     /// What to do about it; may be empty.

@@ -7,7 +7,6 @@
 
 #include "edhs/error.hpp"
 #include "edhs/message.hpp"
-#include "edhs/text.hpp"
 
 namespace edhs {
 
@@ -43,12 +42,6 @@ struct RecordId {
     std::string text;
     bool is_number = false;  ///< A JSON number, as it was written.
 };
-
-/// Adds the member `id`, if there is one.
-inline JsonLine& add_id(JsonLine& line, const std::optional<RecordId>& id) {
-    if (!id) return line;
-    return id->is_number ? line.add_json("id", id->text) : line.add("id", id->text);
-}
 
 /// Share `index` of `count`, from 1: the records that begin in that one of so many equal parts of a file.
 struct Shard {

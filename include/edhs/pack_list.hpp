@@ -3,6 +3,7 @@
 
 #include "edhs/list.hpp"
 #include "edhs/payload.hpp"
+#include "edhs/qr.hpp"
 #include "edhs/sign.hpp"
 
 namespace edhs {

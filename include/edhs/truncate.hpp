@@ -46,32 +46,11 @@ using ProgressCallback = std::function<void(double fraction)>;
 class SearchTable {
 public:
     static constexpr std::size_t kDefaultMemoryLimit = std::size_t{256} << 20;
-    /// The sizes of a table file, as powers of two.
-    static constexpr unsigned kMinEntriesLog2 = 10;
-    static constexpr unsigned kMaxEntriesLog2 = 30;
 
     /// A table in memory. It is empty until a search is deep enough to need it, and is kept for later
     /// searches. `memory_limit` is a total, for it and for the tables that P-256's searches build for
     /// themselves; those wait for each other where they must.
     explicit SearchTable(std::size_t memory_limit = kDefaultMemoryLimit);
-
-    /// The same, starting from a file that `build_file` wrote. The file is read into memory, and does not
-    /// count towards the limit. Throws `Error` if it is no table or is damaged. Like the other members that
-    /// deal with files, this is not in edhs::core.
-    [[nodiscard]] static SearchTable open(const std::string& path,
-                                          std::size_t memory_limit = kDefaultMemoryLimit);
-
-    /// Writes a table of 2^entries_log2 entries, at four bytes each, whole or not at all.
-    static void build_file(const std::string& path, unsigned entries_log2, unsigned threads = 1,
-                           const ProgressCallback& progress = {});
-
-    /// Goes beyond the checksum: computes the table again, and throws `Error` if the file differs. Returns
-    /// its `entries_log2`.
-    static unsigned check_file(const std::string& path, unsigned threads = 1,
-                               const ProgressCallback& progress = {});
-
-    /// Whether a file that has these first bytes, 8 or more, is meant as a table.
-    [[nodiscard]] static bool starts_like_file(ByteView start) noexcept;
 
     class State;
 

@@ -18,6 +18,11 @@ inline ByteView bytes_of(std::string_view text) noexcept {
     return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
+/// The inverse of `bytes_of`.
+inline std::string_view text_of(ByteView bytes) noexcept {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
 enum class Scheme : std::uint8_t { ed25519, ed448, p256 };
 
 /// RFC 8032's variants. Ed448 always hashes its context, so there `pure` and `ctx` are one thing.

@@ -4,8 +4,7 @@ if(EDHS_CHECKED OR EDHS_FUZZ OR CMAKE_CXX_FLAGS MATCHES sanitize)
 endif()
 
 add_executable(allocations allocations.cpp)
-target_include_directories(allocations PRIVATE ..)
-target_link_libraries(allocations PRIVATE edhs edhs_internal PkgConfig::GMPXX)
+target_link_libraries(allocations PRIVATE edhs test_headers PkgConfig::GMPXX)
 add_test(NAME backend/allocations COMMAND allocations)
 
 if(TARGET edhs_core_avx2)

@@ -12,7 +12,7 @@ for isa in adx avx2 ifma; do
             printf '%s shares:\n%s\n' "$object" "$shared"
             status=1
         fi
-    done < <(find "$1/src" -path "*_$isa.dir/*" -name '*.o')
+    done < <(find "$1/src" "$1/bench" -path "*_$isa.dir/*" -name '*.o')
 done
 echo "$checked object files checked"
 [[ $checked -gt 0 ]] && exit $status

@@ -1,5 +1,7 @@
 #include "edhs/text.hpp"
 
+#include "base/json_line.hpp"
+#include "base/saved_text.hpp"
 #include "support/catch.hpp"
 
 namespace edhs::test {

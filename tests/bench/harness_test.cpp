@@ -4,7 +4,7 @@
 
 #include "bench/inputs.hpp"
 #include "bench/report.hpp"
-#include "edhs/text.hpp"
+#include "edhs/types.hpp"
 #include "support/catch.hpp"
 
 namespace edhs::test {

@@ -97,7 +97,7 @@ def test_the_checks_can_fail(sh):
     with pytest.raises(AssertionError):
         run_examples(sh, "```sh\nfalse\necho one\n```\n```output\none\n```\n")
     Path("page.md").write_text(
-        "# The `C` API\n[a](#the-c-api) [b](page.md#no) [c](no.md) `src/no.cpp` `src/cli`"
+        "# The `C` API\n[a](#the-c-api) [b](page.md#no) [c](no.md) `src/no.cpp` `src/front/cli`"
     )
     assert dead_links(Path("page.md")) == ["page.md#no", "no.md", "src/no.cpp"]
 

@@ -78,7 +78,8 @@ void names() {
     CHECK(parse_scheme(name(Scheme::p256)) == Scheme::p256 && parse_variant("ph") == Variant::ph);
     CHECK(name(parse_policy("default")) == "default" && name(KeyFormat::jwk) == "jwk");
     CHECK(!describe(Verdict::key_small_order).empty() && throws([] { return parse_scheme("rsa"); }));
-    CHECK(Error("cause", "hint").hint() == "hint" && Error("cause").hint().empty());
+    CHECK(Error(ErrorKind::malformed, "cause", "hint").hint() == "hint" &&
+          Error(ErrorKind::malformed, "cause").hint().empty());
     const Backend best = active_backend();
     use_backend(Backend::portable);
     CHECK(name(active_backend()) == "portable" && is_supported(best));

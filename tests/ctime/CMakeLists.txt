@@ -9,7 +9,7 @@ endif()
 
 add_executable(test_ctime taint.cpp)
 target_include_directories(test_ctime SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
-target_link_libraries(test_ctime PRIVATE edhs edhs_internal)
+target_link_libraries(test_ctime PRIVATE edhs test_headers)
 
 set(command ${VALGRIND} --quiet --num-callers=40 --error-exitcode=1 --suppressions=${CMAKE_CURRENT_SOURCE_DIR}/exceptions.supp
             $<TARGET_FILE:test_ctime>)

@@ -46,10 +46,11 @@ private:
 KeyFile load(ByteView file, const PublicKey& expected, KeyReadOptions options = {}) {
     options.passphrase = [] { return tainted(bytes_of("passphrase")); };
     KeyFile key = parse_secret_key(tainted(file), options);
-    if (key.public_key != expected) throw Error("a key was misread");
+    if (key.public_key != expected) throw Error(ErrorKind::malformed, "a key was misread");
     // Base58 is decoded by branching, which is among the exceptions, and which valgrind does not see through.
     if (key.format != KeyFormat::base58 && !is_tainted(key.secret_key->seed())) {
-        throw Error("the seed was declassified on its way from " + std::string(name(key.format)));
+        throw Error(ErrorKind::malformed,
+                    "the seed was declassified on its way from " + std::string(name(key.format)));
     }
     return key;
 }
@@ -129,7 +130,8 @@ void check_libcrypto_scheme(Scheme scheme) {
 
 int main(int argc, char** argv) try {
     using namespace edhs;
-    if (RUNNING_ON_VALGRIND == 0) throw Error("this program means nothing outside valgrind");
+    if (RUNNING_ON_VALGRIND == 0)
+        throw Error(ErrorKind::malformed, "this program means nothing outside valgrind");
     declassify_hook = [](const void* memory, std::size_t size) { VALGRIND_MAKE_MEM_DEFINED(memory, size); };
     if (argc > 1 && std::string_view(argv[1]) == "--plant-leak") {
         leak_by_lookup();

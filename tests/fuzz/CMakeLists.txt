@@ -4,7 +4,7 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 
 # The kernels get no coverage counters: they hardly branch, and tracing them would slow every test.
-target_compile_options(edhs PRIVATE -fsanitize=fuzzer-no-link)
+target_compile_options(edhs_lib_objects PRIVATE -fsanitize=fuzzer-no-link)
 
 add_custom_target(fuzzers DEPENDS edhs_cli)
 add_test(NAME fuzz/seeds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/seeds $<TARGET_FILE:edhs_cli> seeds)
@@ -17,8 +17,7 @@ foreach(source IN LISTS sources)
   set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-  target_include_directories(fuzz_${name} PRIVATE ..)
-  target_link_libraries(fuzz_${name} PRIVATE edhs_bench PkgConfig::GMPXX)
+  target_link_libraries(fuzz_${name} PRIVATE edhs_bench test_headers PkgConfig::GMPXX)
   add_dependencies(fuzzers fuzz_${name})
 
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})

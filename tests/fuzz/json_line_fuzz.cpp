@@ -3,8 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "edhs/error.hpp"
-#include "edhs/text.hpp"
-#include "list/json.hpp"
+#include "stream/json.hpp"
 
 namespace {
 

@@ -4,9 +4,9 @@
 #include <tuple>
 
 #include "../list/text_source.hpp"
-#include "list/plain_lines.hpp"
 #include "list/record.hpp"
 #include "list/shard.hpp"
+#include "stream/plain_lines.hpp"
 
 namespace {
 

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "edhs/payload.hpp"
-#include "edhs/text.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace edhs;

@@ -2,7 +2,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "table_file/table_file.hpp"
+#include "edhs/table_file.hpp"
+#include "format/table_file.hpp"
 
 namespace {
 
@@ -30,7 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const ByteView file(data, size);
     // The reader reserves what the header announces. That is free until it is written, but the fuzzer counts
     // it.
-    if (size > 12 && file[12] > 20 && file[12] <= SearchTable::kMaxEntriesLog2) return 0;
+    if (size > 12 && file[12] > 20 && file[12] <= kMaxTableEntriesLog2) return 0;
     try {
         Trickle source(file);
         const Table table = read_table_file(source, "the input");

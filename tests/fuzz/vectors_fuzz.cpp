@@ -3,7 +3,6 @@
 
 #include "../list/text_source.hpp"
 #include "edhs/device.hpp"
-#include "edhs/text.hpp"
 
 using namespace edhs;
 

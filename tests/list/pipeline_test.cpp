@@ -1,5 +1,5 @@
 // The threaded pipeline. Catch2's assertions stay on the main thread.
-#include "list/pipeline.hpp"
+#include "stream/pipeline.hpp"
 
 #include <unistd.h>
 
@@ -10,6 +10,7 @@
 #include "list/rows.hpp"
 #include "list/text_source.hpp"
 #include "support/catch.hpp"
+#include "system/descriptors.hpp"
 
 namespace edhs::list {
 namespace {
@@ -102,8 +103,8 @@ TEST_CASE("a failure stops all threads, and nothing after it is answered") {
     std::string answered;
     const Work work = [&](std::span<const Row> rows, Turn& turn) {
         if (rows.front().number <= 5000 && rows.back().number >= 5000) {
-            if (!in_step) throw Error("planted");
-            turn.post([](double) { throw Error("planted"); });
+            if (!in_step) throw Error(ErrorKind::malformed, "planted");
+            turn.post([](double) { throw Error(ErrorKind::malformed, "planted"); });
         }
         echo_to(answered)(rows, turn);
     };
@@ -117,7 +118,7 @@ TEST_CASE("a failed step ends the run while another thread waits for input") {
     InputFile input(ends[0], "pipe");
     write_all(ends[1], bytes_of(numbered_list(1)), "pipe");
     const Work refuse = [](std::span<const Row>, Turn& turn) {
-        turn.post([](double) { throw Error("planted"); });
+        turn.post([](double) { throw Error(ErrorKind::malformed, "planted"); });
     };
     CHECK_THAT(error_of([&] { run_on(input, {.threads = 3}, refuse); }), contains("planted"));
     close(ends[1]);

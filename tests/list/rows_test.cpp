@@ -1,7 +1,7 @@
 // The sources of rows.
-#include "list/plain_lines.hpp"
 #include "list/shard.hpp"
 #include "list/text_source.hpp"
+#include "stream/plain_lines.hpp"
 #include "support/catch.hpp"
 
 namespace edhs::list {

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 COPY = ROOT / "build/mutants"
+TIERS = [COPY / "src" / tier for tier in ("core/math", "core", "lib", "front")]
 
 
 class Mutant(NamedTuple):
@@ -76,24 +77,24 @@ MUTANTS = [
     Mutant("short-squaring", "field/ifma52.hpp", "k = 1; k < 7;", "k = 1; k < 6;", "field"),
     Mutant(
         "comment-unchecked",
-        "protocol/check_queue.cpp",
+        "trust/check_queue.cpp",
         "attachment_fault == nullptr",
         "verifiers > 0",
         "cli/peers",
     ),
     Mutant(
         "any-namespace",
-        "protocol/sshsig.cpp",
+        "trust/sshsig.cpp",
         " name_space_ = f",
         " wanted_namespace_ = name_space_ = f",
         "cli/peers",
     ),
     Mutant(
         "late-expiry",
-        "protocol/keyring.cpp",
+        "trust/keyring.cpp",
         "at > *valid_before",
         "at - std::chrono::seconds(1) > *valid_before",
-        "protocol",
+        "trust",
     ),
     Mutant("p256-special-lane", "curve/p256_equations.hpp", "= z[lane].is_zero();", "= false;", "verify"),
     Mutant("p256-equal-points", "curve/p256_group.hpp", "&& p.x.is_zero()", "&& false", "verify"),
@@ -133,7 +134,7 @@ def passes(test: str) -> bool:
 
 
 def is_caught(mutant: Mutant) -> bool:
-    path = COPY / "src" / mutant.file
+    path = next(tier / mutant.file for tier in TIERS if (tier / mutant.file).exists())
     source = path.read_text()
     if mutant.old not in source:
         sys.exit(f"{mutant.name}: {mutant.file} no longer holds the text to change")

@@ -174,7 +174,7 @@ def test_completion(prefix, complete, line, word):
 
 @needs_debian
 def test_the_deb():
-    deb = run(f"'{ROOT}/src/install/package' '{BUILD}' deb").strip()
+    deb = run(f"'{ROOT}/packaging/package' '{BUILD}' deb").strip()
     assert "libsodium" in run(f"dpkg-deb --field '{deb}' Depends")
     assert "Inst edhs" in run(f"apt-get install --simulate --reinstall '{deb}'")
     run(f"dpkg-deb --extract '{deb}' root && PATH=$PWD/root/usr/bin:$PATH\n{TOUR}")
@@ -208,7 +208,7 @@ def test_a_subproject_builds():
 @slow
 @needs_debian
 def test_the_tarball():
-    tarball = run(f"'{ROOT}/src/install/package' '{BUILD}' tarball").strip()
+    tarball = run(f"'{ROOT}/packaging/package' '{BUILD}' tarball").strip()
     run(f"mkdir root && tar -xf '{tarball}' -C root --strip-components 1 && PATH=$PWD/root/bin:$PATH\n{TOUR}")
     assert "NEEDED" not in run("readelf --dynamic root/bin/edhs")
     for library in "gmp", "qrencode", "glibc", "libsodium", "openssl", "sqlite3":

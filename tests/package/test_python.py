@@ -12,7 +12,7 @@ PYTEST = f"EDHS='{BUILD}/edhs' venv/bin/python -B -m pytest -q -p no:cacheprovid
 
 @needs_debian
 def test_the_wheel_needs_no_other_library():
-    wheel = run(f"'{ROOT}/src/install/package' '{BUILD}' wheel").strip()
+    wheel = run(f"'{ROOT}/packaging/package' '{BUILD}' wheel").strip()
     assert "manylinux" in wheel
     run(f"{VENV} && venv/bin/pip install --no-compile '{wheel}' pytest && {PYTEST}")
 
@@ -29,5 +29,5 @@ def test_the_wheel_needs_no_other_library():
 def test_pip_installs_from_a_git_url():
     commit = run(f"git -C '{ROOT}' rev-parse HEAD").strip()
     install = f"venv/bin/pip install --no-compile 'git+{ROOT.as_uri()}@{commit}'"
-    run(f"""{VENV} && '{ROOT}/src/python/pip-like' '{BUILD}' "$PWD" {install}""")
+    run(f"""{VENV} && '{ROOT}/src/front/python/pip-like' '{BUILD}' "$PWD" {install}""")
     run(f"venv/bin/pip install --no-compile pytest && {PYTEST}")

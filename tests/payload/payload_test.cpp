@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "edhs/qr.hpp"
 #include "support/catch.hpp"
 
 namespace edhs {

@@ -121,7 +121,7 @@ public:
 
 private:
     static void require(int status) {
-        if (status != 0) throw Error("libsodium refused a point");
+        if (status != 0) throw Error(ErrorKind::malformed, "libsodium refused a point");
     }
 
     static Bytes32 sum(const Bytes32& p, const Bytes32& q) {

@@ -322,7 +322,8 @@ TEST_CASE("progress rises to the end on the calling thread, and may stop a searc
     const SearchTable none(0);
     options.table = &none;
     options.progress = [caller = std::this_thread::get_id()](double) {
-        throw Error(std::this_thread::get_id() == caller ? "stopped" : "on another thread");
+        throw Error(ErrorKind::malformed,
+                    std::this_thread::get_id() == caller ? "stopped" : "on another thread");
     };
     CHECK_THAT(error_of([&] { return untruncate(c.key, c.signature, {}, options); }), contains("stopped"));
 }

@@ -11,6 +11,7 @@
 #include "verify/batch_claims.hpp"
 #include "verify/batch_search.hpp"
 #include "verify/policy.hpp"
+#include "verify/sums.hpp"
 
 namespace edhs::test {
 namespace {

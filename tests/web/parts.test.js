@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { parseKeySet } from "../../src/web/page/key-set.js";
-import { Sightings } from "../../src/web/page/sightings.js";
+import { parseKeySet } from "../../src/front/web/page/key-set.js";
+import { Sightings } from "../../src/front/web/page/sightings.js";
 
 const jwk = { kty: "OKP", crv: "Ed25519", x: Buffer.alloc(32, 0xfb).toString("base64url") };
 const parse = (set) => parseKeySet(JSON.stringify({ keys: [jwk], ...set }));

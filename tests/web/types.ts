@@ -1,5 +1,5 @@
 // What the module's types must accept and refuse. tsc checks this file; nothing runs it.
-import { EdhsError, load } from "../../src/web/module/edhs.js";
+import { EdhsError, load } from "../../src/front/web/module/edhs.js";
 
 const edhs = await load();
 const bytes = new Uint8Array();

@@ -1,0 +1,216 @@
+#include <charconv>
+
+#include "base/json_line.hpp"
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "cli/keyring_options.hpp"
+#include "cli/list_options.hpp"
+#include "cli/options.hpp"
+#include "cli/search_options.hpp"
+#include "cli/signature_options.hpp"
+#include "edhs/files.hpp"
+#include "edhs/truncate.hpp"
+#include "edhs/verify_list.hpp"
+#include "list/record_id.hpp"
+#include "system/descriptors.hpp"
+
+namespace edhs::cli {
+namespace {
+
+constexpr std::string_view kBatchMethodNames[] = {"auto", "classic", "heea", "single"};
+
+Shard parse_shard(std::string_view text) {
+    const auto number = [](std::string_view digits) {
+        std::uint32_t value = 0;  // It stays 0 on failure.
+        return std::from_chars(digits.begin(), digits.end(), value).ptr == digits.end() ? value : 0;
+    };
+    const std::size_t slash = text.find('/');
+    const Shard shard{number(text.substr(0, slash)), number(text.substr(slash + 1))};
+    if (slash == std::string_view::npos || shard.index == 0 || shard.index > shard.count) {
+        throw Error(ErrorKind::bad_argument, "--shard takes K/N with K from 1 to N, not " + quoted_text(text),
+                    "2/8 is the second of eight");
+    }
+    return shard;
+}
+
+std::string describe_shard(const Shard& shard, const ListSummary& summary) {
+    return "; shard " + std::to_string(shard.index) + "/" + std::to_string(shard.count) + ", bytes " +
+           std::to_string(summary.begin) + " to " + std::to_string(summary.end) +
+           (shard.size ? "; " + counted(summary.bytes_beyond, "byte") + " beyond --size" : "");
+}
+
+/// Prints answers and counts them.
+class AnswerPrinter {
+public:
+    explicit AnswerPrinter(bool json) : json_(json) {}
+
+    void add(std::span<const RecordAnswer> answers, double fraction) {
+        text_.clear();
+        for (const RecordAnswer& answer : answers) {
+            ++counts_[static_cast<std::size_t>(answer.status)];
+            if (json_) {
+                append_json(answer);
+            } else if (answer.status != RecordStatus::valid) {
+                text_.append(describe_record(answer.line, answer.id, name(answer.status), reason(answer))) +=
+                    '\n';
+            }
+        }
+        if (!text_.empty()) progress_.clear();
+        print(text_);
+        progress_.update(tally(), fraction);
+    }
+
+    Exit finish(const ListSummary& summary, const std::string& more) {
+        progress_.clear();
+        note_summary(summary);
+        note(tally() + more);
+        if (count(RecordStatus::malformed) > 0 || summary.fault) return Exit::error;
+        return count(RecordStatus::invalid) > 0 ? Exit::invalid : Exit::ok;
+    }
+
+private:
+    static std::string reason(const RecordAnswer& answer) {
+        return answer.error ? reason_of(*answer.error) : answer.reason;
+    }
+
+    [[nodiscard]] std::uint64_t count(RecordStatus status) const {
+        return counts_[static_cast<std::size_t>(status)];
+    }
+
+    [[nodiscard]] std::string tally() const {
+        using enum RecordStatus;
+        return counted(count(valid) + count(invalid) + count(malformed), "record") + ": " +
+               std::to_string(count(valid)) + " valid, " + std::to_string(count(invalid)) + " invalid, " +
+               std::to_string(count(malformed)) + " malformed";
+    }
+
+    void append_json(const RecordAnswer& answer) {
+        JsonLine line(text_);
+        add_id(line.add("line", answer.line), answer.id).add("status", name(answer.status));
+        if (answer.key != nullptr) {
+            line.add("key", answer.key->origin);
+            if (!answer.key->signer().empty()) line.add("signer", answer.key->signer());
+        }
+        if (answer.status != RecordStatus::valid) line.add("reason", reason(answer));
+        line.end();
+    }
+
+    bool json_;
+    std::string text_;
+    std::uint64_t counts_[3] = {};
+    Progress progress_;
+};
+
+class BatchVerify final : public Command {
+public:
+    void describe(Usage& usage) override {
+        usage.name = "batch-verify";
+        usage.summary = "Verify a list of signatures, and name each bad one";
+        usage.details =
+            "LIST is JSON Lines, or CSV or TSV under a header. A record has public_key, signature, and one "
+            "of\n"
+            "message, message_hex, message_base64 and file; it may have id, bits, scheme, variant and "
+            "context_hex.\n"
+            "-p, --scheme, --variant and --context pin their fields: a record that differs is invalid.";
+        usage.examples = {"edhs batch-verify list.jsonl",
+                          "edhs batch-verify -p alice.pub --root dist --json list.csv",
+                          "edhs batch-verify hooks.jsonl -p app.pub --field signature=/headers/sig "
+                          "--template '{time}{body}'"};
+        usage.add({"LIST", "FILE", "Records; stdin by default", &list_});
+        keys_.describe(usage);
+        signature_format_.describe_input(usage);
+        shape_.describe(usage);
+        usage.add(
+            {"--json", "", "Print a line of JSON for each record, instead of the failures alone", &json_});
+        usage.add({"--root", "DIR", "Folder that the field 'file' is confined to", &root_});
+        usage.add({.names = "--method",
+                   .value = "NAME",
+                   .help = "How signatures are combined",
+                   .target = &method_,
+                   .choices = kBatchMethodNames});
+        usage.add({"--shard", "K/N", "Verify only share K of N of the file", &shard_});
+        usage.add(
+            {"--size", "BYTES", "Cut the shards from this much of the file, which may be growing", &size_});
+        threads_.describe(usage);
+        usage.add({.names = "--max-bits",
+                   .value = "N",
+                   .help = "Search truncated signatures up to this many dropped bits; 0 by default",
+                   .target = &max_bits_,
+                   .most = 64});
+        usage.add({"--fold", "", "Truncated Ed25519 signatures are folded", &fold_});
+        search_.describe(usage);
+        policy_.describe(usage);
+        domain_.describe(usage);
+    }
+
+    Exit run() override {
+        Texts inputs = keys_.paths();
+        for (const std::string& path : search_.paths()) inputs.push_back(path);
+        inputs.push_back(list_.value_or("-"));
+        refuse_shared_stdin(inputs);
+        refuse_to_overwrite("-", inputs);
+
+        const Keyring keys =
+            keys_.given() ? keys_.load_bare(signature_format_.given(), "--sig-format hex") : Keyring();
+        const VerifyListOptions options = list_options(keys);
+        InputFile file(inputs.back());
+        AnswerPrinter printer(json_);
+        const ListSummary summary = verify_list(
+            file, options,
+            [&](std::span<const RecordAnswer> answers, double done) { printer.add(answers, done); });
+        return printer.finish(summary, shard_ ? describe_shard(options.shard, summary) : "");
+    }
+
+private:
+    VerifyListOptions list_options(const Keyring& keys) {
+        // Flags are refused if no record could have a use for them.
+        const Scheme scheme =
+            keys.empty() ? keys_.reading().scheme().value_or(Scheme::ed25519) : keys.leading_scheme();
+        domain_.domain(scheme);
+        if (max_bits_.value_or(0) == 0 && (fold_ || search_.given())) {
+            throw Error(ErrorKind::bad_argument,
+                        "--fold, --table and --max-memory are for truncated signatures",
+                        "allow those with --max-bits");
+        }
+        if (fold_) check_truncation(scheme, 0, fold_);
+        if (size_ && !shard_) throw Error(ErrorKind::bad_argument, "--size is for shards", "add --shard K/N");
+        Shard shard = parse_shard(shard_.value_or("1/1"));
+        shard.size = size_;
+
+        return {.shape = shape_.shape(),
+                .rules = {.keys = keys.empty() ? nullptr : &keys,
+                          .scheme = keys_.reading().scheme(),
+                          .variant = domain_.variant(),
+                          .context = domain_.context(),
+                          .max_bits = static_cast<unsigned>(max_bits_.value_or(0)),
+                          .key_format = keys_.reading().format(),
+                          .signature_encoding = signature_format_.encoding()},
+                .batch = {policy_.policy(scheme),
+                          parse_name<BatchMethod>(kBatchMethodNames, method_.value_or("auto"), "method")},
+                .at = keys_.at(),
+                .root = root_,
+                .fold = fold_,
+                .table = search_.table(scheme),
+                .shard = shard,
+                .threads = threads_.threads(),
+                .answer_each_record = json_};
+    }
+
+    Text list_, root_, method_, shard_;
+    Number max_bits_, size_;
+    bool json_ = false;
+    bool fold_ = false;
+    KeyringOptions keys_;
+    SignatureFormatOption signature_format_;
+    ShapeOptions shape_;
+    SearchOptions search_;
+    ThreadsOption threads_;
+    PolicyOption policy_;
+    DomainOptions domain_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_batch_verify() { return std::make_unique<BatchVerify>(); }
+
+}  // namespace edhs::cli

@@ -1,0 +1,130 @@
+// `key show` and `key convert`.
+#include <algorithm>
+
+#include "base/json_line.hpp"
+#include "cli/console.hpp"
+#include "cli/key_options.hpp"
+#include "edhs/codec.hpp"
+#include "edhs/files.hpp"
+#include "edhs/text.hpp"
+#include "system/descriptors.hpp"
+
+namespace edhs::cli {
+namespace {
+
+class KeyShow final : public Command {
+public:
+    void describe(Usage& usage) override {
+        usage.name = "key show";
+        usage.summary = "Tell a key's format, scheme and fingerprint, and no secret";
+        usage.details =
+            "The fingerprint is OpenSSH's, and is the same for both halves of a key in every format.";
+        usage.examples = {"edhs key show alice.pub"};
+        key_.describe(usage, SecretKeyOptions::Role::inspecting);
+        usage.add({"--json", "", "Print one JSON object", &json_});
+    }
+
+    Exit run() override {
+        refuse_to_overwrite("-", key_.paths());
+        const NamedKey key = std::move(key_.load_each().front());
+        key_.passphrase().refuse_if_unused(key.name + " is not encrypted", "leave it out");
+        std::string json, text;
+        JsonLine line(json);
+        const auto add = [&](const std::string& field, std::string_view value) {
+            line.add(field, value);
+            text += field + ": " + printable(value) + "\n";
+        };
+        add("format", name(key.format));
+        add("type", key.secret_key ? "secret" : "public");
+        line.add("encrypted", key.encrypted);
+        if (key.secret_key) text += key.encrypted ? "encrypted: yes\n" : "encrypted: no\n";
+        add("scheme", name(key.public_key.scheme()));
+        add("fingerprint", naming(key.name, [&] { return fingerprint(key.public_key); }));
+        add("public_key", to_hex(key.public_key.bytes()));
+        if (key.id) add("key_id", id_text(*key.id));
+        if (!key.comment.empty()) add("comment", key.comment);
+        if (!key.kid.empty()) add("kid", key.kid);
+        line.end();
+        print(json_ ? json : text);
+        return Exit::ok;
+    }
+
+private:
+    SecretKeyOptions key_;
+    bool json_ = false;
+};
+
+constexpr std::string_view kJwkSet = "jwks";
+constexpr auto kConversionNames = [] {
+    std::array<std::string_view, std::size(kKeyFormatNames) + 1> names;
+    *std::ranges::copy(kKeyFormatNames, names.begin()).out = kJwkSet;
+    return names;
+}();
+
+class KeyConvert final : public Command {
+public:
+    void describe(Usage& usage) override {
+        usage.name = "key convert";
+        usage.summary = "Write a key in another format";
+        usage.details =
+            "A secret key is written in the clear unless you pass --encrypt. The format jwks takes several "
+            "keys, and holds their public halves alone.";
+        usage.examples = {"edhs key convert alice.key --public --format openssh",
+                          "edhs key convert alice.key --format signify --encrypt -o alice.sec",
+                          "edhs key convert office.pub agency.pub --format jwks -o keys.json"};
+        key_.describe(usage, SecretKeyOptions::Role::converting);
+        usage.add({"--format", "NAME", "Format to write", &format_, true, kConversionNames});
+        usage.add({"--public", "", "Write the public key alone", &public_});
+        usage.add({"--encrypt", "", "Protect the secret key with a passphrase", &encrypt_});
+        usage.add({"-o,--output", "FILE", "Write to this file, private if it is secret, and not to stdout",
+                   &output_});
+        usage.add({"--force", "", "Replace that file if it exists", &force_});
+    }
+
+    Exit run() override {
+        if (force_ && !output_) throw Error(ErrorKind::bad_argument, "--force is for -o", "leave it out");
+        const std::string output = output_.value_or("-");
+        refuse_to_overwrite(output, key_.paths());
+        const bool as_set = format_ == kJwkSet;
+        if (!as_set && key_.key_files().size() > 1) {
+            throw Error(ErrorKind::bad_argument, "the format " + *format_ + " holds one key",
+                        "give one, or pass --format jwks");
+        }
+        const std::vector<NamedKey> keys = key_.load_each();
+        const NamedKey& key = keys.front();
+        const bool secret = key.secret_key && !public_ && !as_set;
+        if (encrypt_ && !secret)
+            throw Error(ErrorKind::bad_argument, "a public key cannot be encrypted", "leave out --encrypt");
+        if (!encrypt_)
+            key_.passphrase().refuse_if_unused(key.name + " is not encrypted",
+                                               "add --encrypt, or leave it out");
+
+        OutputFile file(output, {.replace = force_, .secret = secret});
+        const auto format = [&] { return parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format"); };
+        if (as_set) {
+            file.write(encode_jwk_set(std::vector<KeyFile>(keys.begin(), keys.end())));
+        } else if (secret) {
+            file.write(encode_secret_key(key, format(), encrypt_ ? key_.passphrase().fresh() : Secret()));
+        } else {
+            file.write(encode_public_key(key, format()));
+        }
+        file.commit();
+        if (secret && key.encrypted && !encrypt_)
+            note("warning: the copy is not encrypted; --encrypt makes it so");
+        return Exit::ok;
+    }
+
+private:
+    SecretKeyOptions key_;
+    Text format_, output_;
+    bool public_ = false;
+    bool encrypt_ = false;
+    bool force_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_key_show() { return std::make_unique<KeyShow>(); }
+std::unique_ptr<Command> make_key_convert() { return std::make_unique<KeyConvert>(); }
+
+}  // namespace edhs::cli

@@ -1,0 +1,168 @@
+#include "cli/key_options.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "edhs/files.hpp"
+#include "edhs/protocol.hpp"
+
+namespace edhs::cli {
+namespace {
+
+constexpr std::string_view kKeyTypeNames[] = {"secret", "public"};
+
+void warn_if_others_can_read(const std::string& path) {
+    struct stat status {};
+    if (path == "-" || stat(path.c_str(), &status) != 0) return;
+    if (S_ISREG(status.st_mode) && (status.st_mode & (S_IRGRP | S_IROTH)) != 0) {
+        note("warning: others can read the secret key " + path + "; 'chmod 600' stops that");
+    }
+}
+
+/// 57 bare bytes are an Ed448 key, or else a truncated signature.
+bool holds_key(ByteView text, bool may_be_signature = false) {
+    // Armour counts whatever the algorithm, unless it is a message embedded in a signature.
+    if (text_of(text).find(" KEY-----") != std::string_view::npos)
+        return !text_of(text).starts_with("untrusted comment:");
+    for (const KeyType type : {KeyType::public_key, KeyType::secret_key}) {
+        try {
+            const KeyFile key = parse_key(text, type);
+            return !may_be_signature || key.public_key.scheme() != Scheme::ed448 ||
+                   key.format == KeyFormat::der || key.format == KeyFormat::jwk;
+        } catch (const Error& error) {
+            const bool several = error.kind() == ErrorKind::ambiguous && error.remedy() == Remedy::none;
+            if (several || error.kind() == ErrorKind::unsupported ||
+                error.kind() == ErrorKind::passphrase_needed)
+                return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+void refuse_inline_key(const std::string& path, const char* hint) {
+    if (path == "-" || access(path.c_str(), F_OK) == 0) return;
+    if (holds_key(bytes_of(path)) || (path.size() >= 64 && path.find_first_of("/.") == std::string::npos)) {
+        throw Error(ErrorKind::bad_argument, "a key was given where its file's name belongs", hint);
+    }
+}
+
+void KeyReadingOptions::describe(Usage& usage) {
+    usage.add({.names = "--key-format",
+               .value = "NAME",
+               .help = "Format of the key, instead of detecting it",
+               .target = &format_,
+               .choices = kKeyFormatNames});
+    usage.add({.names = "--scheme",
+               .value = "NAME",
+               .help = "Scheme of bare bytes; ed25519 unless their length says otherwise",
+               .target = &scheme_,
+               .choices = kSchemeNames});
+}
+
+std::optional<Scheme> KeyReadingOptions::scheme() const {
+    return scheme_ ? std::optional(parse_scheme(*scheme_)) : std::nullopt;
+}
+
+std::optional<KeyFormat> KeyReadingOptions::format() const {
+    if (!format_) return std::nullopt;
+    return parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format");
+}
+
+void SecretKeyOptions::describe(Usage& usage, Role role) {
+    if (role == Role::signing) {
+        usage.add({"-k,--key", "FILE", "Secret key", &file_});
+    } else {
+        usage.add({"KEY", "FILE", "Secret or public key, or - for stdin", &file_});
+        if (role == Role::converting) usage.arguments.back().target = &files_;
+        usage.add({.names = "--key-type",
+                   .value = "NAME",
+                   .help = "Whether bare bytes are a seed or a public key",
+                   .target = &type_,
+                   .choices = kKeyTypeNames});
+    }
+    usage.add({"--key-env", "NAME", "Take the key from this environment variable", &variable_});
+    reading_.describe(usage);
+    passphrase_.describe(usage);
+}
+
+Texts SecretKeyOptions::paths() const {
+    Texts paths = passphrase_.paths();
+    for (const std::string& file : key_files()) paths.push_back(file);
+    return paths;
+}
+
+template <class Parser>
+NamedKey SecretKeyOptions::load_with(const Text& file, Parser parse) {
+    if (file && variable_)
+        throw Error(ErrorKind::bad_argument, "both a key file and --key-env were given", "give one of them");
+    if (file) {
+        refuse_inline_key(*file, "secrets are never taken inline: use --key-env");
+        warn_of_unfinished_keygen(*file);
+    }
+    refuse_shared_stdin(paths());
+    const Secret text =
+        file ? read_secret_file(*file, kKeyTextLimit, "key") : read_secret_variable(*variable_, "--key-env");
+    const std::string name = !file ? "$" + *variable_ : *file == "-" ? "stdin" : *file;
+    const auto read = [&](const std::function<Secret()>& ask) {
+        return parse(text, {reading_.format(), reading_.scheme(), ask});
+    };
+    NamedKey key{naming(name, [&] { return passphrase_.open(name, read); }), name};
+    if (file && key.secret_key) warn_if_others_can_read(*file);
+    return key;
+}
+
+NamedKey SecretKeyOptions::load() {
+    if (!given())
+        throw Error(ErrorKind::bad_argument, "no secret key was given", "pass -k FILE or --key-env NAME");
+    NamedKey key = load_with(file_, parse_secret_key);
+    passphrase_.refuse_if_unused(key.name + " is not encrypted", "leave it out");
+    return key;
+}
+
+std::vector<NamedKey> SecretKeyOptions::load_each() {
+    if (!given())
+        throw Error(ErrorKind::bad_argument, "no key was given",
+                    "name its file, - for stdin, or pass --key-env NAME");
+    std::optional<KeyType> type;
+    if (type_) type = parse_name<KeyType>(kKeyTypeNames, *type_, "key type");
+    const auto parse = [&](ByteView text, const KeyReadOptions& options) {
+        return parse_key(text, type, options);
+    };
+    std::vector<NamedKey> keys;
+    for (const std::string& file : key_files()) keys.push_back(load_with(file, parse));
+    if (keys.empty()) keys.push_back(load_with(std::nullopt, parse));
+    return keys;
+}
+
+void warn_of_unfinished_keygen(const std::string& path) {
+    if (!path.ends_with(".key") && !path.ends_with(".pub")) return;
+    const std::string name = path.substr(0, path.size() - 4);
+    if (!OutputFile::pair_is_unfinished(keygen_marker(name))) return;
+    note("warning: keygen was interrupted, so " + name + ".key and " + name + ".pub may not be a pair");
+    note("hint: run it again with --force; or, if 'edhs key show' gives both one fingerprint, remove " +
+         keygen_marker(name));
+}
+
+void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag) {
+    if (key_takes(key.format, Protocol::bare, crossed_over)) return;
+    throw Error(ErrorKind::malformed,
+                key.name + " is a key for " + std::string(name(usual_signature_format(key.format))) +
+                    " signatures, not for bare ones",
+                "to use it for those all the same, pass " + std::string(flag) +
+                    ", or convert it with 'edhs key convert KEY --format pem'");
+}
+
+void refuse_to_replace_key(const std::string& path, const char* hint) {
+    struct stat status {};
+    if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
+    if (static_cast<std::size_t>(status.st_size) > kKeyTextLimit || access(path.c_str(), R_OK) != 0) return;
+    if (holds_key(read_secret_file(path, kKeyTextLimit, "key"), path.ends_with(".sig"))) {
+        throw Error(ErrorKind::exists, path + " holds a key", hint);
+    }
+}
+
+}  // namespace edhs::cli

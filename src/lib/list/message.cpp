@@ -1,0 +1,115 @@
+#include "list/message.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "edhs/codec.hpp"
+#include "format/encoding.hpp"
+
+namespace edhs::list {
+namespace {
+
+/// Notes what a cell's text needs noted. JSON strings were checked when they were parsed.
+void check_cell(const Member& value, std::string_view source, RecordMessage& message) {
+    if (value.kind != Member::Kind::cell) return;
+    if (!is_utf8(value.text)) {
+        throw Error(ErrorKind::malformed, quoted_text(source) + " is not UTF-8",
+                    "save the list as UTF-8, or use message_hex");
+    }
+    message.has_leading_space |= value.text.starts_with(' ');
+}
+
+RecordMessage fill_template(const Fields& fields, Arena& arena) {
+    RecordMessage message;
+    std::size_t size = 0;
+    for (const auto& [text, place] : fields.shape().parts()) {
+        size += text.size();
+        if (place == Shape::kNone) continue;
+        const std::string& source = fields.shape().places()[place].text;
+        const Member* value = fields.at(place);
+        if (value == nullptr)
+            throw Error(ErrorKind::malformed, "no value for the template's " + quoted_text(source));
+        check_cell(*value, source, message);
+        size += value->text.size();
+    }
+    const std::span<std::uint8_t> bytes = arena.take(size);
+    auto out = bytes.begin();
+    for (const auto& [text, place] : fields.shape().parts()) {
+        out = std::ranges::copy(bytes_of(text), out).out;
+        if (place != Shape::kNone) out = std::ranges::copy(bytes_of(fields.at(place)->text), out).out;
+    }
+    message.bytes = bytes;
+    return message;
+}
+
+ByteView read_base64(const Fields& fields, Field field, Arena& arena) {
+    const std::string_view text = *fields.exact(field);
+    if (const std::optional<Bytes> bytes = from_base64(text)) return arena.copy(*bytes);
+    if (const std::optional<Bytes> bytes = decode_base64<Bytes>(text)) return arena.copy(*bytes);
+    throw Error(ErrorKind::malformed, fields.label(field) + " is not base64");
+}
+
+}  // namespace
+
+ByteView Arena::copy(ByteView bytes) {
+    const std::span<std::uint8_t> room = take(bytes.size());
+    std::ranges::copy(bytes, room.begin());
+    return room;
+}
+
+ByteView read_hex(const Fields& fields, Field field, Arena& arena) {
+    const std::string_view text = *fields.exact(field);
+    const std::span<std::uint8_t> room = arena.take(text.size() / 2);
+    if (decode_hex(text, room)) return room;
+    if (const std::optional<Bytes> bytes = decode_hex_text<Bytes>(text)) return arena.copy(*bytes);
+    throw Error(ErrorKind::malformed, fields.label(field) + " is not hex", "give two digits a byte");
+}
+
+RecordMessage read_message(const Fields& fields, Arena& arena) {
+    if (!fields.shape().parts().empty()) return fill_template(fields, arena);
+
+    std::optional<Field> chosen;
+    bool has_empty_cell = false;
+    for (const Field field : kMessageFields) {
+        if (fields[field] == nullptr) continue;
+        if (!fields.exact(field)) {
+            has_empty_cell |= field != Field::file && fields[field]->kind == Member::Kind::cell;
+        } else if (chosen) {
+            throw Error(ErrorKind::malformed,
+                        "two messages: " + fields.label(*chosen) + " and " + fields.label(field), "give one");
+        } else {
+            chosen = field;
+        }
+    }
+    if (!chosen && has_empty_cell) return {};
+    if (!chosen) {
+        const auto is_read = [&](Field field) { return fields.shape().place_of(field) != Shape::kNone; };
+        throw fields.lacking(*std::ranges::find_if(kMessageFields, is_read), "message",
+                             "give one of message, message_hex, message_base64 and file");
+    }
+
+    if (chosen == Field::message_hex) return {read_hex(fields, *chosen, arena), *chosen};
+    if (chosen == Field::message_base64) return {read_base64(fields, *chosen, arena), *chosen};
+    RecordMessage message{arena.copy(bytes_of(fields[*chosen]->text)), *chosen};
+    if (chosen == Field::message) {
+        check_cell(*fields[*chosen], fields.shape().places()[fields.shape().place_of(*chosen)].text, message);
+    }
+    return message;
+}
+
+RecordMessage MessageParser::parse_or_file(const Row& row) {
+    arena_.clear();
+    fields_.load(row);
+    if (fields_.is_second_header()) throw second_header_error();
+    return read_message(fields_, arena_);
+}
+
+ByteView MessageParser::parse(const Row& row) {
+    const RecordMessage message = parse_or_file(row);
+    if (message.field == Field::file) {
+        throw Error(ErrorKind::unsupported, "the field 'file' is refused", "put the message in the record");
+    }
+    return message.bytes;
+}
+
+}  // namespace edhs::list

@@ -1,0 +1,106 @@
+#include "stream/csv.hpp"
+
+#include <algorithm>
+
+#include "edhs/error.hpp"
+
+namespace edhs::list {
+namespace {
+
+constexpr std::size_t kNowhere = std::string_view::npos;
+
+/// The first quote from `at` on that is not doubled.
+std::size_t find_closing_quote(std::string_view text, std::size_t at) {
+    while ((at = text.find('"', at)) != kNowhere && text.substr(at + 1).starts_with('"')) at += 2;
+    return at;
+}
+
+std::size_t skip_padding(std::string_view text, std::size_t at) {
+    return std::min(text.find_first_not_of(' ', at), text.size());
+}
+
+std::string_view undouble_quotes(std::string_view text, std::string& unescaped) {
+    if (text.find('"') == kNowhere) return text;
+    const std::size_t start = unescaped.size();
+    for (std::size_t i = 0; i < text.size(); i += text[i] == '"' ? 2U : 1U) unescaped += text[i];
+    return std::string_view(unescaped).substr(start);
+}
+
+}  // namespace
+
+bool Dialect::is_blank(std::string_view line) const {
+    if (delimiter_ == kOneColumn) return trim_blanks(line).empty();  // There "" is the empty message.
+    std::string unescaped;
+    for (std::size_t at = 0; at <= line.size();) {
+        const char first = at < line.size() ? line[at] : ' ';
+        if (first != delimiter_ && first != '"' && first != ' ' && first != '\t') return false;
+        const std::optional<std::string_view> cell = take_cell(line, at, unescaped);
+        if (!cell || !trim_blanks(*cell).empty()) return false;
+    }
+    return true;
+}
+
+Quotes Dialect::follow_quotes(std::string_view line, bool inside) const {
+    for (std::size_t at = 0;; inside = false) {
+        while (!inside) {  // A quote opens a cell only at its start.
+            const std::size_t quote = line.find('"', at);
+            if (quote == kNowhere) return Quotes::closed;
+            const std::size_t before = line.substr(0, quote).find_last_not_of(' ');
+            inside = before == kNowhere || line[before] == delimiter_;
+            at = quote + 1;
+        }
+        at = find_closing_quote(line, at);
+        if (at == kNowhere) return Quotes::open;
+        at = skip_padding(line, at + 1);
+        if (at < line.size() && line[at] != delimiter_) return Quotes::broken;
+    }
+}
+
+std::optional<std::string_view> Dialect::take_cell(std::string_view row, std::size_t& at,
+                                                   std::string& unescaped) const {
+    const std::size_t open = skip_padding(row, at);
+    if (row.substr(open).starts_with('"')) {
+        const std::size_t close = find_closing_quote(row, open + 1);
+        const std::size_t end = close == kNowhere ? kNowhere : skip_padding(row, close + 1);
+        if (end == row.size() || (end != kNowhere && row[end] == delimiter_)) {
+            at = end + 1;
+            return undouble_quotes(row.substr(open + 1, close - open - 1), unescaped);
+        }
+        if (delimiter_ != '\t') return std::nullopt;
+    }
+    const std::string_view cell = row.substr(at, row.find(delimiter_, at) - at);
+    at += cell.size() + 1;
+    return cell;
+}
+
+void Dialect::split(std::string_view row, std::size_t columns, ParsedRow& out) const {
+    out.reset(row);
+    for (std::size_t at = 0, column = 0; at <= row.size(); ++column) {
+        const std::optional<std::string_view> cell = take_cell(row, at, out.unescaped);
+        if (!cell) {
+            throw Error(ErrorKind::malformed,
+                        "the quote that opens cell " + std::to_string(column + 1) + " does not close it",
+                        "put the whole cell in quotes, and double the quotes within");
+        }
+        if (column < columns) {
+            out.members.push_back({{}, *cell, Member::Kind::cell});
+        } else if (!trim_blanks(*cell).empty()) {
+            throw Error(ErrorKind::malformed,
+                        "more cells than the " + std::to_string(columns) + " of the header",
+                        "put a cell that holds the delimiter in quotes");
+        }
+    }
+}
+
+std::vector<std::string> Dialect::cells(std::string_view line) const {
+    std::vector<std::string> cells;
+    std::string unescaped;
+    for (std::size_t at = 0; at <= line.size();) {
+        const std::optional<std::string_view> cell = take_cell(line, at, unescaped);
+        if (!cell || cells.size() == kMaxMembers) return {};
+        cells.emplace_back(trim_blanks(*cell));
+    }
+    return cells;
+}
+
+}  // namespace edhs::list
