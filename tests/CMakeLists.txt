@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+include(Catch)
 
 # Tests spend their time in the library, so they are not worth optimising.
 add_compile_options(-O0)
@@ -14,15 +15,27 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 target_compile_definitions(test_support PRIVATE EDHS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC edhs_bench test_headers PkgConfig::GMPXX Catch2::Catch2)
 
-# One program for each folder that has *_test.cpp files.
+# One program for each folder that has *_test.cpp files. A case that asserts nothing fails, and one that may skip
+# is a test of its own; see support/skip.hpp.
 file(GLOB units RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+foreach(file IN LISTS units)
+  file(STRINGS ${file} tags REGEX "may-skip")
+  if(tags)
+    list(APPEND may_skip ${file})
+  endif()
+endforeach()
+list(TRANSFORM may_skip REPLACE "/.*" "")
 list(TRANSFORM units REPLACE "/.*" "")
 list(REMOVE_DUPLICATES units)
 foreach(folder IN LISTS units)
   add_executable(test_${folder})
   edhs_add_folder(test_${folder} ${folder})
   target_link_libraries(test_${folder} PRIVATE test_support)
-  add_test(NAME ${folder} COMMAND test_${folder})
+  add_test(NAME ${folder} COMMAND test_${folder} --warn NoAssertions ~[may-skip])
+  if(folder IN_LIST may_skip)
+    catch_discover_tests(test_${folder} TEST_SPEC [may-skip] TEST_PREFIX ${folder}/ EXTRA_ARGS --warn NoAssertions
+                         PROPERTIES LABELS unit SKIP_RETURN_CODE 77)
+  endif()
   set_tests_properties(${folder} PROPERTIES LABELS unit)
   edhs_add_kernels(test_${folder} ${folder})
 endforeach()

@@ -10,12 +10,12 @@ namespace edhs {
 
 /// How an issuer's payloads are made and written.
 struct PackStyle {
-    /// The bits to drop. Without it they are 32, or what `fit` finds; and `max_bits` at most.
+    /// The bits to drop. Without it they are `kTicketBits`, or what `fit` finds; and `max_bits` at most.
     std::optional<unsigned> bits{};
     bool fit = false;  ///< As `bits_to_fit`.
-    unsigned max_bits = 48;
+    unsigned max_bits = kTicketBits;
     bool fold = false;
-    PayloadEncoding encoding = PayloadEncoding::base45;
+    PayloadEncoding encoding = PayloadEncoding::base10;
     QrLevel level = QrLevel::low;
     std::string url{};  ///< If it is not empty, each payload is a link.
 

@@ -11,35 +11,31 @@ namespace edhs {
 /// The longest message in a payload. A QR code holds under 3 KB.
 inline constexpr std::size_t kMaxPackedMessage = std::size_t{1} << 20;
 
+/// What an issuer drops, and what a gate searches, unless they are told otherwise. A forged scan costs the
+/// whole search, which up to here is too short to hold a queue.
+inline constexpr unsigned kTicketBits = 32;
+
 /// `truncate(scheme, signature, bits, fold)`, then the message. It does not verify.
 [[nodiscard]] Bytes pack(Scheme scheme, ByteView signature, ByteView message, unsigned bits,
                          bool fold = false);
 
-struct Unpacked {
+struct Scan {
     Verdict verdict = Verdict::mismatch;
-    unsigned bits = 0;  ///< If valid, how many were dropped; otherwise, how deep the search went.
-    Bytes message{};    ///< Empty unless valid.
-};
-
-/// Tries each whole number of dropped bytes, from none up to `options.max_bits` or the scheme's limit; or
-/// `options.bits` alone. Throws `Error` for a payload too short for any signature, and where `untruncate`
-/// would.
-///
-/// One signed message has several valid payloads, so tell duplicates by the message.
-[[nodiscard]] Unpacked unpack(const PublicKey& key, ByteView payload, const UntruncateOptions& options = {});
-
-struct Scan : Unpacked {
+    unsigned bits = 0;    ///< If valid, how many were dropped; otherwise, how deep the search went.
+    Bytes message{};      ///< Empty unless valid.
     std::size_t key = 0;  ///< If valid, the place of its key among those given.
 };
 
-/// The same under any of several keys, whose schemes may differ. See `Unpacker`.
+/// Tries each key at each whole number of dropped bytes, from none up to `options.max_bits` or the scheme's
+/// limit; or at `options.bits` alone. Throws `Error` for a payload too short for any signature, and where
+/// `untruncate` would.
+///
+/// One signed message has several valid payloads, so tell duplicates by the message.
 [[nodiscard]] Scan unpack(std::span<const PublicKey> keys, ByteView payload,
                           const UntruncateOptions& options = {});
 
-/// Unpacks one payload after another, and keeps what makes the next one quicker. For one thread at a time.
-///
-/// Ed25519 keys first try the shallow depth that succeeded last. Then each depth is tried under all keys
-/// before a deeper one, so that no key's payload pays for a deep search under another.
+/// Unpacks one payload after another, and keeps what makes the next one quicker. That never changes an
+/// answer, which depends on the payload, the keys and the options alone. For one thread at a time.
 class Unpacker {
 public:
     /// Up to this depth, payloads are searched many at a time.
@@ -82,14 +78,15 @@ inline constexpr std::size_t kMaxEncodedPayload = 5 * kMaxPackedMessage;
 
 [[nodiscard]] std::string encode_payload(ByteView payload, PayloadEncoding encoding);
 
-/// Throws `Error` unless `url` is http:// or https:// and more, without a # or white space.
-void check_link_prefix(std::string_view url);
+/// `url` and a #, with what is not ASCII percent-encoded, since scanners only guess at a code's character
+/// set. Throws `Error` unless `url` is http:// or https://, a host in ASCII, and no # or white space.
+[[nodiscard]] std::string link_prefix(std::string_view url);
 
-/// `url`, a # and the payload in base10. A browser sends no server what follows the #.
+/// `link_prefix(url)`, and the payload in base10. A browser sends no server what follows the #.
 [[nodiscard]] std::string payload_link(std::string_view url, ByteView payload);
 
-/// Text may have a byte order mark before it and white space after it, and may be UTF-16; binary is taken as
-/// it is. Without an `encoding`, the characters tell it. A link may stand for text in any encoding. Throws
+/// Text may have white space around it and a byte order mark, which may select UTF-16; binary is taken as it
+/// is. Without an `encoding`, the characters tell it. A link may stand for text in any encoding. Throws
 /// `Error` for text that is not in the encoding.
 [[nodiscard]] Bytes decode_payload(std::string_view text, std::optional<PayloadEncoding> encoding = {});
 

@@ -12,8 +12,8 @@ add_library(edhs_math_headers INTERFACE)
 target_include_directories(edhs_math_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/math ${PROJECT_SOURCE_DIR})
 target_link_libraries(edhs_math_headers INTERFACE edhs_core_headers)
 
-# It is compiled once, and goes into both archives. It leaves the few functions of base/host.hpp and
-# hash/sha2_blocks.hpp to the linker: `standalone` has them for the core alone, and the library has its own.
+# It is compiled once, and goes into both archives. It leaves the few functions of base/host.hpp, hash/sha2_blocks.hpp
+# and payload/decimal.hpp to the linker: `standalone` has them for the core alone, and the library has its own.
 add_library(edhs_core_objects OBJECT)
 target_link_libraries(edhs_core_objects PRIVATE edhs_math_headers)
 set(tables_folder ${PROJECT_SOURCE_DIR}/tables)

@@ -14,6 +14,15 @@ TEST_CASE("printable text cannot steer a terminal") {
     CHECK(printable("\xc0\xaf\xed\xa0\x80\xe2") == "\\xc0\\xaf\\xed\\xa0\\x80\\xe2");
 }
 
+TEST_CASE("invisible characters are shown, and those that spell names are kept") {
+    CHECK(printable("a\u200b\u200f\u061c\ufeff\u00ad\u2060b") ==
+          "a\\u200b\\u200f\\u061c\\ufeff\\u00ad\\u2060b");
+    CHECK(printable("\U000e0041") == "\\U000e0041");
+    CHECK(json_string("\u200b\U000e0041") == "\"\\u200b\\udb40\\udc41\"");
+    for (const char* spelled : {"\u0645\u06cc\u200c\u062e", "\U0001f469\u200d\U0001f52c", "\u2764\ufe0f"})
+        CHECK(printable(spelled) == spelled);
+}
+
 TEST_CASE("JSON strings are well formed for any bytes") {
     CHECK(json_string(std::string("\"\\\n\0\xff\xc3\xa9", 7)) == "\"\\\"\\\\\\n\\u0000\\ufffd\xc3\xa9\"");
 }
@@ -43,7 +52,6 @@ TEST_CASE("text reads the same however it was saved, and wherever a stream is cu
     for (const std::string& text : {expected, "\xef\xbb\xbf" + expected})
         forms.emplace_back(text.begin(), text.end());
     for (const bool big_endian : {false, true}) {
-        forms.push_back(saved_as_utf16(u"a é 名 🙂\n", big_endian));
         forms.push_back(saved_as_utf16(u"\ufeffa é 名 🙂\n", big_endian));
     }
     for (const ByteView saved : forms) {
@@ -56,12 +64,13 @@ TEST_CASE("text reads the same however it was saved, and wherever a stream is cu
             CHECK(without_byte_order_mark(text) == expected);
         }
     }
+    CHECK(decode_text(saved_as_utf16(u"ab", false)) == std::string("a\0b\0", 4));
     CHECK(decode_text({}).empty());
     CHECK(decode_text(bytes_of("a")) == "a");
 }
 
 TEST_CASE("half of a surrogate pair spoils only its own place") {
-    const char16_t units[] = {'a', 0xd83d, '\n', 0xde42, '\n', 0xd83d, 0xd83d, 0xde42, 0xd83d};
+    const char16_t units[] = {0xfeff, 'a', 0xd83d, '\n', 0xde42, '\n', 0xd83d, 0xd83d, 0xde42, 0xd83d};
     CHECK(decode_text(saved_as_utf16({units, std::size(units)}, false)) == "a\xff\n\xff\n\xff🙂\xff");
 }
 

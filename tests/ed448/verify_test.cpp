@@ -87,7 +87,7 @@ TEST_CASE("RFC 8032's known answer for Ed448ph with a context") {
           Verdict::valid);
 }
 
-TEST_CASE("RFC 8032's Ed448 vectors verify, and only in their own domain") {
+TEST_CASE("RFC 8032's Ed448 vectors verify, and only in their own domain", "[may-skip]") {
     const std::vector<Vector> vectors = load_vectors("rfc8032.jsonl");
     for_each_backend([&] {
         for (const Vector& v : vectors) {

@@ -32,9 +32,9 @@ TEST_CASE("base10 keeps leading zeros, and has one spelling") {
     CHECK_THAT(error_of([] { return decode_payload("0255", base10); }), contains("4 digits"));
 }
 
-TEST_CASE("base10 agrees with GMP, where pieces are joined too") {
+TEST_CASE("base10 is the number that the bytes spell") {
     std::mt19937 random(1);
-    for (const std::size_t size : {1U, 130U, 512U, 513U, 744U, 745U, 1024U, 1489U, 1537U, 4097U, 30000U}) {
+    for (const std::size_t size : {1U, 130U, 513U, 30000U}) {
         Bytes mixed(size), sparse(size);
         for (std::uint8_t& byte : mixed) byte = static_cast<std::uint8_t>(random());
         sparse[size / 7] = sparse[size - 1] = 1;
@@ -74,6 +74,39 @@ TEST_CASE("a link is an address, a # and base10") {
     for (const std::string_view url :
          {"", "ftp://a", "https://", "https://a#", "https://a b", "http://a\n"}) {
         CHECK_THAT(error_of([&] { return payload_link(url, Bytes{1}); }), contains("the link"));
+    }
+}
+
+TEST_CASE("a link that is not ASCII is percent-encoded") {
+    CHECK(payload_link("https://a.example/café", Bytes{1}) == "https://a.example/caf%c3%a9#001");
+    CHECK_THAT(error_of([] { return payload_link("https://café.example/", Bytes{1}); }), contains("xn--"));
+}
+
+TEST_CASE("what pasting and mailing add to a payload is passed over") {
+    for (const std::string_view text :
+         {" \t00256", "\n https://a#00256", "https://a#00256.", "https://a#00256).",
+          "https://a#00256?from=mail", "https://a?from=mail#00256&x=1"}) {
+        CHECK(decode_payload(text) == Bytes{1, 0});
+    }
+    CHECK_THAT(error_of([] { return decode_payload("https://a#00.256"); }), contains("not base10"));
+    CHECK(decode_payload("\n A0") == decode_payload(" A0", base45));
+}
+
+TEST_CASE("a scanner's prefix and keyboard layout are named") {
+    std::mt19937 random(2);
+    Bytes payload(70);
+    for (std::uint8_t& byte : payload) byte = static_cast<std::uint8_t>(random());
+    const std::string digits = encode_payload(payload, base10);
+    CHECK_THAT(error_of([&] { return decode_payload("]Q1" + digits); }), contains("symbology prefix ']Q1'"));
+
+    using Row = std::array<const char*, 10>;
+    for (const Row& row : {Row{"à", "&", "é", "\"", "'", "(", "-", "è", "_", "ç"},
+                           Row{"é", "+", "ě", "š", "č", "ř", "ž", "ý", "á", "í"},
+                           Row{")", "!", "@", "#", "$", "%", "^", "&", "*", "("}}) {
+        std::string typed;
+        for (const char digit : digits) typed += row.at(static_cast<std::size_t>(digit - '0'));
+        for (const char* link : {"", "httpsM!!a:exqmple3"})
+            CHECK_THAT(error_of([&] { return decode_payload(link + typed); }), contains("keyboard layout"));
     }
 }
 

@@ -13,6 +13,7 @@
 #include "edhs/keys.hpp"
 #include "support/catch.hpp"
 #include "support/numbers.hpp"
+#include "support/skip.hpp"
 
 namespace edhs::test {
 namespace {
@@ -179,7 +180,7 @@ std::string mapping_flags(const void* pointer) {
     return flags;
 }
 
-TEST_CASE("secrets are locked, and left out of core dumps") {
+TEST_CASE("secrets are locked, and left out of core dumps", "[may-skip]") {
     // An emulator may drop the advice, and a limit may forbid the lock: a page of our own tells.
     void* page = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     REQUIRE(page != MAP_FAILED);
@@ -191,10 +192,9 @@ TEST_CASE("secrets are locked, and left out of core dumps") {
     const SecretKey key = SecretKey::generate();
     for (const char* flag : {" lo", " dd"}) {
         if (possible.find(flag) == std::string::npos) {
-            WARN("SKIPPED: no mapping can have the flag" << flag << " here");
-        } else {
-            CHECK_THAT(mapping_flags(key.seed().data()), contains(flag));
+            skip(std::string("no mapping can have the flag") + flag + " here");
         }
+        CHECK_THAT(mapping_flags(key.seed().data()), contains(flag));
     }
 }
 #endif

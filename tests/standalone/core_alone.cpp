@@ -36,13 +36,32 @@ void exercise(Scheme scheme, std::string_view key_hex, std::string_view signatur
           scheme, "recovers");
 
     const std::string text = encode_payload(pack(scheme, signature, message, 16), PayloadEncoding::base10);
-    const Unpacked unpacked = unpack(key, decode_payload(text));
+    const Scan unpacked = unpack({&key, 1}, decode_payload(text));
     check(unpacked.bits == 16 && std::ranges::equal(unpacked.message, message), scheme, "unpacks");
+}
+
+/// The core has a conversion of its own in the place of GMP's.
+void convert_decimals() {
+    constexpr PayloadEncoding kBase10 = PayloadEncoding::base10;
+    const Bytes power_of_two{0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    bool right = encode_payload(power_of_two, kBase10) == "00000340282366920938463463374607431768211456";
+    for (std::size_t size = 0; size < 80; ++size) {
+        for (const Bytes& bytes : {Bytes(size, 0), Bytes(size, 0x6d), Bytes(size, 255)})
+            right = right && decode_payload(encode_payload(bytes, kBase10), kBase10) == bytes;
+    }
+    try {
+        static_cast<void>(decode_payload("4294967296"));  // 2^32, at the length of four bytes.
+        right = false;
+    } catch (const Error& error) {
+        right = right && error.kind() == ErrorKind::malformed;
+    }
+    check(right, Scheme::ed25519, "writes and reads base10");
 }
 
 }  // namespace
 
 int main() {
+    convert_decimals();
     // RFC 8032, section 7.1, test 2.
     exercise(Scheme::ed25519, "3d4017c3e843895a92b70aa74d1b7ebc9c982ccf2ec4968cc0cd55f12af4660c",
              "92a009a9f0d4cab8720e820b5f642540a2b27b5416503f8fb3762223ebdb69da"

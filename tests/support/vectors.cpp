@@ -2,10 +2,10 @@
 
 #include <cstdlib>
 #include <fstream>
-#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "edhs/codec.hpp"
+#include "support/skip.hpp"
 
 namespace edhs::test {
 
@@ -33,7 +33,7 @@ std::vector<Vector> load_vectors(const std::string& file) {
     const std::string path =
         (folder != nullptr ? folder : EDHS_SOURCE_DIR "/../shared/vectors") + ("/" + file);
     std::ifstream stream(path);
-    if (!stream) std::cerr << "SKIPPED: the vectors in " << path << " are not there\n";
+    if (!stream) skip("the vectors in " + path + " are not there");
     std::vector<Vector> vectors;
     for (std::string line; std::getline(stream, line);) {
         const auto record = nlohmann::json::parse(line);
@@ -42,6 +42,7 @@ std::vector<Vector> load_vectors(const std::string& file) {
             vector.fields[field] = value.is_string() ? value.get<std::string>() : value.dump();
         }
     }
+    if (vectors.empty()) throw std::runtime_error(path + " is empty");
     return vectors;
 }
 

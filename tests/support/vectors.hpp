@@ -22,7 +22,7 @@ struct Vector {
     [[nodiscard]] bool valid_under(Policy policy) const;
 };
 
-/// The records of a JSON Lines file. If it is missing there are none, and a line on stderr says so.
+/// The records of a JSON Lines file. If it is missing the case is skipped; see skip.hpp.
 std::vector<Vector> load_vectors(const std::string& file);
 
 }  // namespace edhs::test

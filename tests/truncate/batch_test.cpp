@@ -92,7 +92,7 @@ TEST_CASE("a batch finds every place of the row, the table's ends and the point 
         CHECK(check_recoveries(shortened(ends, bits), {.policy = Policy::rfc8032}) == 3);
 }
 
-TEST_CASE("real transactions are recovered in a stream") {
+TEST_CASE("real transactions are recovered in a stream", "[may-skip]") {
     std::vector<Signed> inputs;
     for (const Vector& vector : load_vectors("cardano.jsonl")) {
         Signed& input = inputs.emplace_back(Signed{{}, {}, vector.hex("message_hex")});

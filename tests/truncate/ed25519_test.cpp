@@ -179,7 +179,7 @@ TEST_CASE("points of mixed order get the verdict of verify under every policy") 
     }
 }
 
-TEST_CASE("the policy vectors get the verdict of verify") {
+TEST_CASE("the policy vectors get the verdict of verify", "[may-skip]") {
     for (const Vector& v : load_vectors("policies.jsonl")) {
         INFO(v.text("id"));
         const Case c{v.key(), v.hex("message_hex"), v.hex("signature")};
@@ -221,7 +221,7 @@ TEST_CASE("folding refuses an R that it could not restore") {
     CHECK(untruncate(c.key, c.signature, {}, options).verdict == Verdict::r_not_on_curve);
 }
 
-TEST_CASE("the truncation vectors are written and recovered") {
+TEST_CASE("the truncation vectors are written and recovered", "[may-skip]") {
     const SearchTable table;
     for (const std::string file : {"truncated.jsonl", "folded.jsonl", "search-edges.jsonl"}) {
         const bool fold = file == "folded.jsonl";

@@ -15,6 +15,7 @@
 #include "edhs/verify_list.hpp"
 #include "support/catch.hpp"
 #include "support/edge_cases.hpp"
+#include "support/skip.hpp"
 
 namespace edhs::test {
 namespace {
@@ -306,12 +307,9 @@ TEST_CASE("signature files, lists and the C API give one answer") {
     for (const int status : {0, 1, 2}) CHECK(seen[status] > 150);
 }
 
-TEST_CASE("verify and batch-verify give the library's answer") {
+TEST_CASE("verify and batch-verify give the library's answer", "[may-skip]") {
     const Tool tool;
-    if (tool.run("--version") != 0) {
-        WARN("skipped: the tool is not built, or cannot run here");
-        return;
-    }
+    if (tool.run("--version") != 0) test::skip("the tool is not built, or cannot run here");
     Questions questions(2);
     std::set<int> seen;
     for (int round = 0; round < 100; ++round) {

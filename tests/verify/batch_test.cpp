@@ -415,7 +415,7 @@ TEST_CASE("entries and verifiers keep their own domains and policies") {
     CHECK_THAT(error_of([&] { return verify_batch(entries); }), contains("64 bytes, not 60"));
 }
 
-TEST_CASE("the public vectors get their verdicts in batches") {
+TEST_CASE("the public vectors get their verdicts in batches", "[may-skip]") {
     for (const char* file : {"policies.jsonl", "cancelling.jsonl", "cardano.jsonl"}) {
         std::vector<Signed> inputs;
         for (const Vector& vector : load_vectors(file)) {

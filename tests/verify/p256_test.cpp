@@ -188,7 +188,7 @@ TEST_CASE("P-256's messages of every length are hashed together as libcrypto has
     });
 }
 
-TEST_CASE("P-256's public edge cases") {
+TEST_CASE("P-256's public edge cases", "[may-skip]") {
     std::vector<Case> cases;
     std::vector<Bytes> messages;
     std::size_t valid = 0;

@@ -222,7 +222,7 @@ TEST_CASE("RFC 8032's known answers hold in their own domains alone") {
     CHECK(ph(Variant::pure) == Verdict::mismatch);
 }
 
-TEST_CASE("the public vectors get their verdicts") {
+TEST_CASE("the public vectors get their verdicts", "[may-skip]") {
     for (const char* file : {"rfc8032.jsonl", "sign-input.jsonl", "policies.jsonl", "cancelling.jsonl"}) {
         for (const Vector& vector : load_vectors(file)) {
             if (vector.scheme() != Scheme::ed25519) continue;

@@ -9,9 +9,18 @@
 namespace edhs {
 namespace {
 
+/// Controls, line separators, marks of direction, and characters that show as nothing. The two joiners and
+/// the variation selectors are not among them, because names and emoji are spelled with those.
 bool steers_display(char32_t code) {
-    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
+    constexpr std::pair<char32_t, char32_t> kRanges[] = {
+        {0x00, 0x1f},       {0x7f, 0x9f},       {0xad, 0xad},      {0x34f, 0x34f},   {0x61c, 0x61c},
+        {0x115f, 0x1160},   {0x180e, 0x180e},   {0x200b, 0x200b},  {0x200e, 0x200f}, {0x2028, 0x202e},
+        {0x2060, 0x206f},   {0x3164, 0x3164},   {0xfeff, 0xfeff},  {0xffa0, 0xffa0}, {0xfff9, 0xfffb},
+        {0x1bca0, 0x1bca3}, {0x1d173, 0x1d17a}, {0xe0000, 0xe007f}};
+    for (const auto& [first, last] : kRanges) {
+        if (code <= last) return code >= first;
+    }
+    return false;
 }
 
 void append_escape(std::string& out, char32_t code, const char* prefix, int digits) {
@@ -41,7 +50,7 @@ std::string printable(std::string_view text) {
         if (size == 0 || (size == 1 && steers_display(code))) {
             append_escape(out, static_cast<unsigned char>(text[0]), "\\x", 2);
         } else if (steers_display(code)) {
-            append_escape(out, code, "\\u", 4);
+            code <= 0xffff ? append_escape(out, code, "\\u", 4) : append_escape(out, code, "\\U", 8);
         } else {
             out += text.substr(0, size);
         }
@@ -67,7 +76,9 @@ void append_json_string(std::string& out, std::string_view text) {
         if (size == 0) {
             out += "\\ufffd";
         } else if (steers_display(code)) {
-            append_escape(out, code, "\\u", 4);
+            char16_t units[2];
+            const char16_t* end = utf8::unchecked::utf8to16(text.data(), text.data() + size, units);
+            for (const char16_t* unit = units; unit != end; ++unit) append_escape(out, *unit, "\\u", 4);
         } else {
             if (code == '"' || code == '\\') out += '\\';
             out += text.substr(0, size);

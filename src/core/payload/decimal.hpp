@@ -1,4 +1,5 @@
-// A big-endian number between bytes and decimal digits, in about n·log² n steps.
+// A big-endian number between bytes and decimal digits. The linker chooses: the library calls GMP, and the
+// core on its own has standalone/decimal.cpp.
 #pragma once
 
 #include <optional>
@@ -7,8 +8,6 @@
 #include "edhs/types.hpp"
 
 namespace edhs {
-
-inline constexpr std::size_t kMaxDecimalBytes = std::size_t{1} << 22;
 
 /// With zeros before it to make `length` digits, which must be enough.
 std::string to_decimal(ByteView bytes, std::size_t length);

@@ -7,6 +7,7 @@
 #include "edhs/codec.hpp"
 #include "edhs/payload.hpp"
 #include "payload/decimal.hpp"
+#include "payload/scanner_faults.hpp"
 
 namespace edhs {
 namespace {
@@ -93,7 +94,8 @@ std::size_t base10_length(std::size_t size) {
 }
 
 void check_base10_size(std::size_t size) {
-    if (size > kMaxDecimalBytes) throw Error(ErrorKind::limit, "a payload in base10 has at most 4 MiB");
+    if (size > kMaxPackedMessage + signature_size(Scheme::ed25519))
+        throw Error(ErrorKind::limit, "a payload's message has at most 1 MiB");
 }
 
 std::string payload_to_base10(ByteView bytes) {
@@ -137,23 +139,32 @@ Bytes payload_from_link(std::string_view link) {
         throw Error(ErrorKind::malformed, "the link holds no payload, which is a # and digits",
                     "check that it was copied whole, and that a scanner types # rightly");
     }
-    return payload_from_base10(link.substr(mark + 1));
+    // A sentence adds its punctuation to a link, and a mailing service its query.
+    const std::string_view fragment = link.substr(mark + 1);
+    const std::string_view unpunctuated = fragment.substr(0, fragment.find_last_not_of(".,;:!)>") + 1);
+    return payload_from_base10(unpunctuated.substr(0, unpunctuated.find_first_of("?&")));
 }
 
-/// Only the end is trimmed. A space is base45's digit 36, which may come first, but not last: the last digit
-/// of a group is at most 65535 / 45² = 32.
+constexpr std::string_view kWhiteSpace = " \t\r\n";
+
+/// A space is base45's digit 36, which may come first, but not last: the last digit of a group is at most
+/// 65535 / 45² = 32.
 std::string_view without_trailing_space(std::string_view text) {
-    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+    return text.substr(0, text.find_last_not_of(kWhiteSpace) + 1);
+}
+
+std::string_view without_leading(std::string_view characters, std::string_view text) {
+    return text.substr(std::min(text.find_first_not_of(characters), text.size()));
 }
 
 /// A payload begins with this many bytes or more that look random, so that the wrong encoding is told with a
 /// probability below 10^-12.
 constexpr std::size_t kTellingLength = 56;
 
-/// Text with a little damage is not taken for binary: it is to get its own error.
-bool looks_binary(std::string_view text) {
+/// Text with a little damage, or in any alphabet, is not taken for binary: it is to get its own error.
+bool looks_binary(std::string_view saved, std::string_view text) {
     const auto is_no_text = [](unsigned char byte) { return byte < ' ' || byte > '~'; };
-    return link_scheme_size(text) == 0 &&
+    return !is_utf8(saved) && link_scheme_size(text) == 0 &&
            std::ranges::count_if(text.substr(0, kTellingLength), is_no_text) >= 8;
 }
 
@@ -162,6 +173,16 @@ PayloadEncoding text_encoding(std::string_view text) {
     if (kBase10.spells(text)) return PayloadEncoding::base10;
     const bool base64url = kBase64Url.spells(start) && !kBase45.spells(start);
     return base64url ? PayloadEncoding::base64url : PayloadEncoding::base45;
+}
+
+Bytes payload_from_text(std::string_view text, std::optional<PayloadEncoding> encoding) {
+    const std::string_view trimmed = without_leading(kWhiteSpace, text);
+    // Base45 can spell HTTP://, but not the #.
+    if (link_scheme_size(trimmed) != 0 && !kBase45.spells(trimmed)) return payload_from_link(trimmed);
+    if (!encoding) encoding = text_encoding(trimmed);
+    if (encoding == PayloadEncoding::base45) return payload_from_base45(without_leading("\t\r\n", text));
+    return encoding == PayloadEncoding::base10 ? payload_from_base10(trimmed)
+                                               : payload_from_base64url(trimmed);
 }
 
 }  // namespace
@@ -176,7 +197,7 @@ std::string encode_payload(ByteView payload, PayloadEncoding encoding) {
     return std::string(text_of(payload));
 }
 
-void check_link_prefix(std::string_view url) {
+std::string link_prefix(std::string_view url) {
     const auto refusal = [&](const std::string& cause) {
         return Error(ErrorKind::bad_argument, "the link " + quoted_text(url) + " " + cause,
                      "give an address such as https://example.org/ticket; # and the payload are added to it");
@@ -188,26 +209,33 @@ void check_link_prefix(std::string_view url) {
     if (url.find(' ') != std::string_view::npos || printable(url) != url) {
         throw refusal("holds a space, or a character that cannot be printed");
     }
+    const std::size_t host_end = url.find_first_of("/?", scheme);
+    std::string prefix;
+    for (const std::uint8_t byte : bytes_of(url)) {
+        if (byte >= 0x80 && prefix.size() < host_end) throw refusal("needs its host in the ASCII form, xn--");
+        prefix += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : "%" + to_hex({&byte, 1});
+    }
+    return prefix + "#";
 }
 
 std::string payload_link(std::string_view url, ByteView payload) {
-    check_link_prefix(url);
-    return std::string(url) + "#" + payload_to_base10(payload);
+    return link_prefix(url) + payload_to_base10(payload);
 }
 
 Bytes decode_payload_line(std::string_view line, std::optional<PayloadEncoding> encoding) {
     if (encoding == PayloadEncoding::binary) return {line.begin(), line.end()};
     const std::string_view text = without_trailing_space(line);
-    // Base45 can spell HTTP://, but not the #.
-    if (link_scheme_size(text) != 0 && !kBase45.spells(text)) return payload_from_link(text);
-    if (!encoding) encoding = text_encoding(text);
-    if (encoding == PayloadEncoding::base10) return payload_from_base10(text);
-    return encoding == PayloadEncoding::base45 ? payload_from_base45(text) : payload_from_base64url(text);
+    try {
+        return payload_from_text(text, encoding);
+    } catch (const Error&) {
+        blame_scanner(text);
+        throw;
+    }
 }
 
 Bytes decode_payload(std::string_view text, std::optional<PayloadEncoding> encoding) {
     const std::string decoded = decode_text(bytes_of(text));
-    if (!encoding && looks_binary(without_trailing_space(decoded))) encoding = PayloadEncoding::binary;
+    if (!encoding && looks_binary(text, without_trailing_space(decoded))) encoding = PayloadEncoding::binary;
     return decode_payload_line(encoding == PayloadEncoding::binary ? text : decoded, encoding);
 }
 

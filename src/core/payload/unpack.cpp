@@ -1,31 +1,50 @@
-// The order in which a payload's depths and keys are tried.
+// The order in which a payload's keys and depths are tried.
+//
+// A payload does not say where its signature ends. So it has a reading for each key and depth, each with its
+// own message, and more than one can be valid: for any P-256 signature and message, anyone can compute a key
+// that fits; and under a key of small order one signature fits every message. The answer is the first valid
+// reading in this order, which depends on nothing but the keys:
+//
+//   1. Ed25519 keys of large order, up to 32 bits;    3. Ed25519 keys of large order, deeper;
+//   2. the other keys, up to 32 bits;                 4. the other keys, deeper.
+//
+// Within 2 and 4 the lesser depth comes first, and then the earlier key. Within 1 and 3 any order gives the
+// same answer, so there the reading that was valid last goes first. Two readings share R and the lower 192
+// bits of S, and each needs S = r + h·a modulo ℓ, for its own hash h and a secret scalar a that is not zero.
+// The two values of h·a would thus have to agree in 188 bits, which one hash in 2^188 brings about.
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "edhs/batch.hpp"
 #include "edhs/payload.hpp"
+#include "verify/policy.hpp"
 
 namespace edhs {
 
 class Unpacker::State {
 public:
     State(std::span<const PublicKey> keys, const UntruncateOptions& options)
-        : options_(options), verifier_({.policy = options.policy}) {
+        : keys_(keys.begin(), keys.end()), options_(options), verifier_({.policy = options.policy}) {
         if (keys.empty()) throw Error(ErrorKind::bad_argument, "no key was given");
         if (options_.table == nullptr) options_.table = &own_table_;
-        const unsigned least = options.bits.value_or(0);
-        // Ed25519's searches are the quicker.
-        for (const Scheme scheme : {Scheme::ed25519, Scheme::p256}) {
-            if (!can_recover(scheme, least, options.domain)) continue;
-            for (std::size_t place = 0; place < keys.size(); ++place) {
-                if (keys[place].scheme() == scheme) keys_.push_back({keys[place], place});
-            }
-        }
-        const Scheme first = keys_.empty() ? keys.front().scheme() : keys_.front().key.scheme();
-        check_truncation(first, least, options.fold);
+        const std::vector<std::size_t> usable = usable_keys();
+        const Scheme first = keys_[usable.empty() ? 0 : usable.front()].scheme();
+        check_truncation(first, options.bits.value_or(0), options.fold);
         check_domain(first, options.domain);
+        has_one_key_ = usable.size() == 1;
         shortest_ = 64 - max_truncation(first) / 8;
         deepest_ = options.bits.value_or(std::min(options.max_bits, max_truncation(first)) / 8 * 8);
+
+        for (unsigned bits = options.bits.value_or(0); bits <= deepest_; bits += 8) {
+            Stage& stage = bits <= kShallowBits ? shallow_ : deep_;
+            for (const std::size_t key : usable) {
+                if (bits > max_truncation(keys_[key].scheme())) continue;
+                (has_large_order(keys_[key]) ? stage.any_order : stage.in_order).push_back({key, bits});
+            }
+        }
+        // Most issuers drop `kTicketBits`.
+        std::stable_partition(shallow_.any_order.begin(), shallow_.any_order.end(),
+                              [](const Reading& reading) { return reading.bits == kTicketBits; });
     }
 
     void check(ByteView payload) const {
@@ -37,91 +56,131 @@ public:
     }
 
     std::vector<std::optional<Scan>> unpack_shallow(std::span<const ByteView> payloads) {
-        Work work = start(payloads);
-        // Under a P-256 key a payload can be valid at two depths, so there the order never changes.
-        const auto is_ed25519 = [](const Key& each) { return each.key.scheme() == Scheme::ed25519; };
-        const std::optional<unsigned> usual = last_bits_;
-        for (const Key& each : keys_) {
-            if (usual && is_ed25519(each)) attempt(work, each, *usual);
-        }
-        for (unsigned bits = options_.bits.value_or(0); bits <= std::min(deepest_, kShallowBits); bits += 8) {
-            for (const Key& each : keys_) {
-                if (bits != usual || !is_ed25519(each)) attempt(work, each, bits);
-            }
-        }
-        remember(work);
-
-        std::vector<std::optional<Scan>> answers(payloads.size());
-        for (std::size_t i = 0; i < answers.size(); ++i) {
-            if (work.scans[i].verdict == Verdict::valid || deepest_ <= kShallowBits) {
-                answers[i] = std::move(work.scans[i]);
-            }
+        std::vector<Job> jobs = start(payloads);
+        search(jobs, shallow_);
+        std::vector<std::optional<Scan>> answers(jobs.size());
+        for (std::size_t i = 0; i < jobs.size(); ++i) {
+            if (jobs[i].is_valid() || deepest_ <= kShallowBits) answers[i] = std::move(jobs[i].scan);
         }
         return answers;
     }
 
     Scan unpack_deep(ByteView payload) {
-        Work work = start({&payload, 1});
-        for (unsigned bits = options_.bits.value_or(kShallowBits + 8); bits <= deepest_; bits += 8) {
-            for (const Key& each : keys_) attempt(work, each, bits);
-        }
-        remember(work);
-        return std::move(work.scans.front());
+        std::vector<Job> jobs = start({&payload, 1});
+        search(jobs, deep_);
+        return std::move(jobs.front().scan);
     }
 
 private:
-    struct Key {
-        PublicKey key;
-        std::size_t place;
+    struct Reading {
+        std::size_t key;
+        unsigned bits;
     };
 
-    struct Work {
-        std::span<const ByteView> payloads;
-        std::vector<Scan> scans;
-        std::vector<std::size_t> open;  ///< The payloads that have not verified.
+    struct Stage {
+        std::vector<Reading> any_order, in_order;
     };
 
-    [[nodiscard]] Work start(std::span<const ByteView> payloads) const {
-        for (const ByteView payload : payloads) check(payload);
-        Work work{payloads, std::vector<Scan>(payloads.size(), {{.bits = deepest_}}),
-                  std::vector<std::size_t>(payloads.size())};
-        std::iota(work.open.begin(), work.open.end(), std::size_t{0});
-        return work;
+    struct Job {
+        ByteView payload;
+        Scan scan;
+
+        [[nodiscard]] bool is_valid() const { return scan.verdict == Verdict::valid; }
+    };
+
+    static bool has_large_order(const PublicKey& key) {
+        if (key.scheme() != Scheme::ed25519) return false;
+        const U256 encoding = U256::load(key.bytes().data());
+        return ed25519::check_encodings(Policy::standard, encoding, encoding) == Verdict::valid;
     }
 
-    /// Tries the open payloads under one key at one depth.
-    void attempt(Work& work, const Key& key, unsigned bits) {
-        if (work.open.empty() || bits > max_truncation(key.key.scheme())) return;
-        const std::size_t size = 64 - bits / 8;
-        std::vector<BatchEntry> entries;
-        entries.reserve(work.open.size());
-        for (const std::size_t i : work.open) {
-            const ByteView payload = work.payloads[i];
-            if (payload.size() < size) continue;
-            entries.push_back({key.key, payload.first(size), payload.subspan(size), options_.domain});
-        }
-        const std::vector<Recovery> recoveries = recover(entries, key.key.scheme(), bits);
-
-        std::size_t next = 0;
-        for (const std::size_t i : work.open) {
-            if (work.payloads[i].size() < size) continue;
-            const Verdict verdict = recoveries[next].verdict;
-            const ByteView message = entries[next++].message;
-            if (verdict == Verdict::valid) {
-                work.scans[i] = {{verdict, bits, Bytes(message.begin(), message.end())}, key.place};
-            } else if (bits == deepest_ && keys_.size() == 1 && verdict != Verdict::scalar_out_of_range) {
-                // At the wrong depth the end of S is message, so its range says nothing.
-                work.scans[i].verdict = verdict;
+    /// The places of the keys that take part, without repeats. Ed25519's come first.
+    [[nodiscard]] std::vector<std::size_t> usable_keys() const {
+        std::vector<std::size_t> usable;
+        std::set<std::string_view> known;
+        for (const Scheme scheme : {Scheme::ed25519, Scheme::p256}) {
+            if (!can_recover(scheme, options_.bits.value_or(0), options_.domain)) continue;
+            for (std::size_t key = 0; key < keys_.size(); ++key) {
+                if (keys_[key].scheme() == scheme && known.insert(text_of(keys_[key].bytes())).second)
+                    usable.push_back(key);
             }
         }
-        std::erase_if(work.open, [&](std::size_t i) { return work.scans[i].verdict == Verdict::valid; });
+        return usable;
     }
 
-    std::vector<Recovery> recover(std::span<const BatchEntry> entries, Scheme scheme, unsigned bits) {
+    [[nodiscard]] std::vector<Job> start(std::span<const ByteView> payloads) const {
+        std::vector<Job> jobs;
+        jobs.reserve(payloads.size());
+        for (const ByteView payload : payloads) {
+            check(payload);
+            jobs.push_back({payload, {.bits = deepest_}});
+        }
+        return jobs;
+    }
+
+    void search(std::span<Job> jobs, Stage& stage) {
+        search_in_any_order(jobs, stage.any_order);
+        for (const Reading& reading : stage.in_order) attempt(jobs, reading);
+    }
+
+    /// A few payloads scout for the readings that are in use, and one that they find is tried on all the
+    /// others at once. So many payloads by one signer pay only once for the keys before the signer's. Each
+    /// party of scouts is twice the last, so that forgeries, which try every reading, are still searched many
+    /// at a time.
+    void search_in_any_order(std::span<Job> jobs, std::vector<Reading>& readings) {
+        std::size_t spent = 0;  // So many readings, at the front, have been tried on every payload.
+        if (has_succeeded_ && !readings.empty()) attempt(jobs, readings[spent++]);
+        for (std::size_t party = 1; !jobs.empty(); party *= 2) {
+            std::size_t end = 0;
+            for (std::size_t open = 0; end < jobs.size() && open < party; ++end)
+                open += jobs[end].is_valid() ? 0U : 1U;
+            const std::span<Job> scouts = jobs.first(end);
+            jobs = jobs.subspan(end);
+            for (std::size_t i = spent; i < readings.size() && !std::ranges::all_of(scouts, &Job::is_valid);
+                 ++i) {
+                if (!attempt(scouts, readings[i])) continue;
+                attempt(jobs, readings[i]);
+                const auto found = readings.begin() + static_cast<std::ptrdiff_t>(i);
+                std::rotate(readings.begin(), found, found + 1);
+                ++spent;
+                has_succeeded_ = true;
+            }
+        }
+    }
+
+    /// Tries one reading on the payloads that are still open, and tells whether any is valid.
+    bool attempt(std::span<Job> jobs, const Reading& reading) {
+        const std::size_t size = 64 - reading.bits / 8;
+        std::vector<Job*> open;
+        std::vector<BatchEntry> entries;
+        for (Job& job : jobs) {
+            if (job.is_valid() || job.payload.size() < size) continue;
+            open.push_back(&job);
+            entries.push_back(
+                {keys_[reading.key], job.payload.first(size), job.payload.subspan(size), options_.domain});
+        }
+        const std::vector<Recovery> recoveries = recover(entries, reading);
+
+        bool found = false;
+        for (std::size_t i = 0; i < open.size(); ++i) {
+            const Verdict verdict = recoveries[i].verdict;
+            const ByteView message = entries[i].message;
+            if (verdict == Verdict::valid) {
+                open[i]->scan = {verdict, reading.bits, Bytes(message.begin(), message.end()), reading.key};
+                found = true;
+            } else if (reading.bits == deepest_ && has_one_key_ && verdict != Verdict::scalar_out_of_range) {
+                // At the wrong depth the end of S is message, so its range says nothing.
+                open[i]->scan.verdict = verdict;
+            }
+        }
+        return found;
+    }
+
+    std::vector<Recovery> recover(std::span<const BatchEntry> entries, const Reading& reading) {
         UntruncateOptions options = options_;
-        options.fold = options_.fold && scheme == Scheme::ed25519;
+        options.fold = options_.fold && keys_[reading.key].scheme() == Scheme::ed25519;
         if (entries.size() > 1 && !options.bits) return verifier_.untruncate(entries, options);
-        options.bits = bits;
+        options.bits = reading.bits;
         std::vector<Recovery> recoveries;
         recoveries.reserve(entries.size());
         for (const BatchEntry& entry : entries) {
@@ -130,24 +189,15 @@ private:
         return recoveries;
     }
 
-    /// The next payload is likely to have the key and the depth of the last.
-    void remember(const Work& work) {
-        const auto last = std::find_if(work.scans.rbegin(), work.scans.rend(),
-                                       [](const Scan& scan) { return scan.verdict == Verdict::valid; });
-        if (last == work.scans.rend()) return;
-        const auto key = std::ranges::find(keys_, last->key, &Key::place);
-        if (key->key.scheme() != Scheme::ed25519) return;
-        std::rotate(keys_.begin(), key, key + 1);
-        last_bits_ = last->bits <= kShallowBits ? std::optional(last->bits) : std::nullopt;
-    }
-
+    std::vector<PublicKey> keys_;
     UntruncateOptions options_;
     SearchTable own_table_;  // What one depth builds, the next goes on from.
     BatchVerifier verifier_;
-    std::vector<Key> keys_;
+    Stage shallow_, deep_;
+    bool has_one_key_;
+    bool has_succeeded_ = false;
     std::size_t shortest_;
     unsigned deepest_;
-    std::optional<unsigned> last_bits_;
 };
 
 Unpacker::Unpacker(std::span<const PublicKey> keys, const UntruncateOptions& options)
@@ -165,16 +215,13 @@ std::vector<std::optional<Scan>> Unpacker::unpack_shallow(std::span<const ByteVi
 Scan Unpacker::unpack_deep(ByteView payload) { return state_->unpack_deep(payload); }
 
 Scan Unpacker::unpack(ByteView payload) {
-    std::optional<Scan> scan = std::move(unpack_shallow({&payload, 1}).front());
+    std::vector<std::optional<Scan>> scans = unpack_shallow({&payload, 1});
+    std::optional<Scan>& scan = scans.front();
     return scan ? std::move(*scan) : unpack_deep(payload);
 }
 
 Scan unpack(std::span<const PublicKey> keys, ByteView payload, const UntruncateOptions& options) {
     return Unpacker(keys, options).unpack(payload);
-}
-
-Unpacked unpack(const PublicKey& key, ByteView payload, const UntruncateOptions& options) {
-    return Unpacker({&key, 1}, options).unpack(payload);
 }
 
 }  // namespace edhs

@@ -1,4 +1,6 @@
 #include "base/json_line.hpp"
+#include "cli/key_options.hpp"
+#include "cli/keyring_options.hpp"
 #include "cli/list_options.hpp"
 #include "cli/payload_options.hpp"
 #include "edhs/files.hpp"

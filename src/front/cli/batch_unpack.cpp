@@ -8,7 +8,7 @@
 #include "base/json_line.hpp"
 #include "base/text.hpp"
 #include "cli/list_options.hpp"
-#include "cli/payload_options.hpp"
+#include "cli/unpack_options.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/files.hpp"
 #include "system/descriptors.hpp"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/key_options.hpp"
 #include "cli/payload_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"

@@ -1,17 +1,17 @@
-// The options that the commands for one payload share with those for many.
+// How pack and batch-pack write payloads.
 #pragma once
 
 #include "cli/console.hpp"
-#include "cli/keyring_options.hpp"
 #include "cli/options.hpp"
-#include "cli/search_options.hpp"
-#include "edhs/gate.hpp"
 #include "edhs/pack_list.hpp"
 #include "edhs/qr.hpp"
 
 namespace edhs::cli {
 
-/// Of pack and batch-pack: --bits, --fit, --max-bits, --fold, --encoding, --url, --qr-level and --qr-scale.
+/// The value of --encoding.
+std::optional<PayloadEncoding> payload_encoding(const Text& name);
+
+/// --bits, --fit, --max-bits, --fold, --encoding, --url, --qr-level and --qr-scale.
 class PackOptions {
 public:
     void describe(Usage& usage);
@@ -36,27 +36,5 @@ void note_depth_for_readers(unsigned bits);
 
 /// --sig-format raw, by which a key of another protocol makes or takes a payload's bare signature.
 void describe_crossing_over(Usage& usage, Text& format);
-
-/// Of unpack and batch-unpack: the keys, and how to search.
-class UnpackOptions {
-public:
-    void describe(Usage& usage);
-
-    /// The files that `gate` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
-    [[nodiscard]] Texts paths() const;
-
-    /// The gate refers to this object and to `progress`.
-    [[nodiscard]] Gate gate(Progress& progress, const Text& seen = {});
-
-private:
-    Text signature_format_, encoding_;
-    Number max_bits_;
-    bool fold_ = false;
-    KeyringOptions keys_;
-    SearchOptions search_;
-    ThreadsOption threads_;
-    DomainOptions domain_;
-    PolicyOption policy_;
-};
 
 }  // namespace edhs::cli

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "cli/payload_options.hpp"
+#include "cli/unpack_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/text.hpp"
 #include "system/descriptors.hpp"

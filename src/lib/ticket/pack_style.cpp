@@ -14,7 +14,7 @@ void PackStyle::check(Scheme scheme) const {
 unsigned PackStyle::bits_for(Scheme scheme, std::size_t message_size) const {
     if (bits) return *bits;
     const unsigned most = std::min(max_bits, max_truncation(scheme));
-    return fit ? bits_to_fit(message_size, most, encoding, level, url) : std::min(32U, most / 8 * 8);
+    return fit ? bits_to_fit(message_size, most, encoding, level, url) : std::min(kTicketBits, most / 8 * 8);
 }
 
 std::optional<unsigned> PackStyle::version_for(std::size_t payload_size) const {

@@ -18,12 +18,12 @@ using Symbol = std::unique_ptr<QRcode, decltype(&QRcode_free)>;
 
 /// Null if the payload is too large. It is one segment, so that the version depends on the size alone.
 Symbol make_symbol(ByteView payload, PayloadEncoding encoding, QrLevel level, std::string_view url) {
-    if (!url.empty()) check_link_prefix(url);
+    const std::string prefix = url.empty() ? "" : link_prefix(url);
     if (!url.empty() && encoding != PayloadEncoding::base10) {
         throw Error(ErrorKind::bad_argument, "a link holds its payload in base10");
     }
     if (payload.empty()) throw Error(ErrorKind::bad_argument, "a QR code cannot be empty");
-    if (payload.size() + url.size() > kMostQrBytes) return {nullptr, QRcode_free};
+    if (payload.size() + prefix.size() > kMostQrBytes) return {nullptr, QRcode_free};
     constexpr QRencodeMode kModes[] = {QR_MODE_AN, QR_MODE_NUM, QR_MODE_8, QR_MODE_8};
     constexpr QRecLevel kLevels[] = {QR_ECLEVEL_L, QR_ECLEVEL_M, QR_ECLEVEL_Q, QR_ECLEVEL_H};
 
@@ -35,7 +35,7 @@ Symbol make_symbol(ByteView payload, PayloadEncoding encoding, QrLevel level, st
             throw std::bad_alloc();
         }
     };
-    if (!url.empty()) append(QR_MODE_8, std::string(url) + "#");
+    if (!url.empty()) append(QR_MODE_8, prefix);
     append(kModes[static_cast<std::size_t>(encoding)], encode_payload(payload, encoding));
     Symbol symbol(QRcode_encodeInput(input.get()), QRcode_free);
     if (!symbol && errno == ENOMEM) throw std::bad_alloc();
@@ -70,7 +70,7 @@ QrCode::QrCode(ByteView payload, PayloadEncoding encoding, QrLevel level, std::s
                         " bytes is too large for a QR code in " +
                         std::string(kPayloadEncodingNames[static_cast<std::size_t>(encoding)]) +
                         " at level " + std::string(kQrLevelNames[static_cast<std::size_t>(level)]),
-                    "shorten the message; the largest code holds 2864 bytes in base45 at level L");
+                    "shorten the message; the largest code holds 2943 bytes in base10 at level L");
     }
     const auto side = static_cast<std::size_t>(symbol->width);
     width_ = side + 2 * kQuietZone;
