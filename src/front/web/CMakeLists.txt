@@ -1,6 +1,6 @@
 # edhs.wasm, when Emscripten is the compiler. `build`, beside this file, makes the site and the package of it.
 add_executable(edhs_wasm module/exports.cpp)
-target_link_libraries(edhs_wasm PRIVATE edhs::core)
+target_link_libraries(edhs_wasm PRIVATE edhs::core edhs_core_headers)
 set_target_properties(edhs_wasm PROPERTIES OUTPUT_NAME edhs SUFFIX .wasm)
 
 # None of Emscripten's JavaScript is used: module/edhs.js is the whole loader. The stack comes first in memory, so
