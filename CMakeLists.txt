@@ -4,6 +4,7 @@ project(edhs VERSION 0.2.0 LANGUAGES CXX
 
 option(EDHS_CORE_ONLY "Build edhs::core and nothing else, with no library installed" OFF)
 option(EDHS_BUILD_CLI "Build the edhs tool" ${PROJECT_IS_TOP_LEVEL})
+option(EDHS_BUILD_GATE "Build edhs-gate with the tool, which needs libmicrohttpd" ${EDHS_BUILD_CLI})
 option(EDHS_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(EDHS_BUILD_PYTHON "Build the Python extension, which needs nanobind" OFF)
 option(EDHS_BUILD_TESTS "Build the tests, which need Catch2 and pytest" OFF)

@@ -2,10 +2,9 @@
 # and no front end.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(EDHS_MODULES libsodium libcrypto>=3.0 gmp libqrencode libpng CACHE INTERNAL "The libraries that edhs links")
+set(EDHS_MODULES libsodium libcrypto>=3.0 gmp libqrencode libpng sqlite3 CACHE INTERNAL "The libraries that edhs links")
 pkg_check_modules(EDHS_DEPS REQUIRED IMPORTED_TARGET GLOBAL ${EDHS_MODULES})
 find_package(nlohmann_json 3 REQUIRED)
-find_path(SQLITE_INCLUDE_DIR sqlite3.h REQUIRED) # The library is loaded at run time; see ticket/sqlite.hpp.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # Used as a header alone.
 
 # What front ends may include of it: the plumbing that they share.
@@ -15,7 +14,7 @@ target_link_libraries(edhs_lib_headers INTERFACE edhs_core_headers)
 
 # The same, with the libraries that it is built on.
 add_library(edhs_internal INTERFACE)
-target_include_directories(edhs_internal SYSTEM INTERFACE ${SQLITE_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(edhs_internal SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(edhs_internal INTERFACE edhs_lib_headers PkgConfig::EDHS_DEPS Threads::Threads
                                               nlohmann_json::nlohmann_json)
 
@@ -24,7 +23,6 @@ target_link_libraries(edhs_lib_objects PRIVATE edhs_internal)
 foreach(folder system sign format trust stream list ticket device)
   edhs_add_folder(edhs_lib_objects ${folder})
 endforeach()
-set_source_files_properties(ticket/sqlite.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # edhs_static has its own.
 
 edhs_add_archive(edhs edhs ${EDHS_CORE_OBJECTS} $<TARGET_OBJECTS:edhs_lib_objects>)
-target_link_libraries(edhs PRIVATE PkgConfig::EDHS_DEPS Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(edhs PRIVATE PkgConfig::EDHS_DEPS Threads::Threads)

@@ -1,6 +1,5 @@
 #include <fcntl.h>
 #include <gmp.h>
-#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "edhs/backend.hpp"
+#include "system/platform.hpp"
 
 namespace {
 
@@ -52,12 +52,9 @@ void prepare_process() {
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 
-#ifdef M_TRIM_THRESHOLD
     // Each block of a list frees what the next one needs. Having the system clear it anew costs a tenth of
     // the run.
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
+    edhs::keep_freed_memory();
 
     const rlimit no_core_dumps{0, 0};
     setrlimit(RLIMIT_CORE, &no_core_dumps);

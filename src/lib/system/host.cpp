@@ -1,38 +1,26 @@
 #include "base/host.hpp"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <exception>
 #include <vector>
+
+#include "system/platform.hpp"
 
 namespace edhs {
 
 void run_on_threads(unsigned count, const std::function<void(unsigned)>& work) {
     if (count <= 1) return work(0);
-    struct Helper {
-        const std::function<void(unsigned)>* work;
-        unsigned number;
-        pthread_t thread;
-    };
-    const auto start = [](void* argument) -> void* {
-        const Helper& helper = *static_cast<Helper*>(argument);
-        (*helper.work)(helper.number);
-        return nullptr;
-    };
-    // std::thread cannot set a stack's size, and the usual 8 MiB each would soon fill a capped address space.
-    pthread_attr_t attributes;
-    std::vector<Helper> helpers(count);
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, std::size_t{1} << 20);
-    unsigned running = 1;
-    for (; running < count; ++running) {
-        Helper& helper = helpers[running] = {&work, running, {}};
-        if (pthread_create(&helper.thread, &attributes, start, &helper) != 0) break;
+    std::vector<Thread> helpers(count - 1);
+    try {
+        for (unsigned number = 1; number < count; ++number) {
+            helpers[number - 1] = Thread([&work, number] { work(number); });
+        }
+    } catch (const std::exception&) {
+        // Those that did start share the work.
     }
-    pthread_attr_destroy(&attributes);
     work(0);
-    while (--running != 0) pthread_join(helpers[running].thread, nullptr);
 }
 
 std::shared_ptr<void> allocate_pages(std::size_t bytes) {

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "system/cpu_quota.hpp"
+#include "system/platform.hpp"
 
 namespace edhs {
 namespace {
@@ -29,11 +30,10 @@ unsigned available_cores() {
 }
 
 unsigned affordable_threads(unsigned wanted) noexcept {
-    // Whatever a thread uses, glibc reserves it a heap of 64 MiB, and a stack as large as the main one may
-    // be. Further threads get a third of what is allowed, and the rest is for tables and long records.
-    constexpr rlim_t kHeap = rlim_t{64} << 20, kUsualStack = rlim_t{8} << 20;
-    const rlim_t stack = soft_limit(RLIMIT_STACK) == RLIM_INFINITY ? kUsualStack : soft_limit(RLIMIT_STACK);
-    const rlim_t further = std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)) / 3 / (kHeap + stack);
+    // Whatever a thread uses, glibc reserves it a heap of 64 MiB. Further threads get a third of what is
+    // allowed, and the rest is for tables and long records.
+    constexpr rlim_t kEach = (rlim_t{64} << 20) + kThreadStack;
+    const rlim_t further = std::min(soft_limit(RLIMIT_AS), soft_limit(RLIMIT_DATA)) / 3 / kEach;
     return static_cast<unsigned>(std::clamp<rlim_t>(wanted, 1, 1 + further));
 }
 
