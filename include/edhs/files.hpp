@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "edhs/error.hpp"
 #include "edhs/message.hpp"
@@ -49,16 +48,17 @@ private:
 };
 
 struct OutputOptions {
-    bool replace =
-        true;  ///< Otherwise a file that exists is an error, and for a secret so is a dangling link.
+    bool replace = true;       ///< Otherwise a file that exists is an error.
     bool secret = false;       ///< Only its owner may read it.
     bool follow_links = true;  ///< Otherwise a symbolic link, device or pipe counts as a file that exists.
     bool durable = true;       ///< Its content reaches the disk before it gets its name.
 };
 
-/// A file that appears whole at `commit`, or not at all, even if the process is killed: until then it has no
-/// name, where the system allows that. It takes over the mode and owner of a file that it replaces. Stdout,
-/// open descriptors, devices and pipes are written directly.
+class StagedFile;
+
+/// A file that appears whole at `commit`, or not at all, even if the process is killed. It takes over the
+/// mode and owner of a file that it replaces, and never replaces an SQLite database. Stdout, open
+/// descriptors, devices and pipes are written directly.
 ///
 /// While a secret has a temporary name, the calling thread's signals wait; so one thread must do all the
 /// work.
@@ -71,25 +71,12 @@ public:
 
     void write(ByteView bytes);
     void commit();
-
-    /// Commits both halves of a key pair or neither. Processes that name one `marker_path` take turns, and
-    /// the marker stays if SIGKILL or a crash comes between the two.
-    static void commit_pair(OutputFile& open_half, OutputFile& secret_half, const std::string& marker_path);
-    [[nodiscard]] static bool pair_is_unfinished(const std::string& marker_path);
+    /// Commits the result of work that partly failed. An older file is kept, and the result is then a new
+    /// file beside it, whose path is returned: NAME.partial, or NAME.partial2 and so on.
+    [[nodiscard]] std::optional<std::string> commit_partial();
 
 private:
-    class SignalHold;
-
-    void open_staged(unsigned mode);
-    void flush();
-    void give_name();
-
-    std::string name_;       // As the user gave it.
-    std::string target_;     // With symbolic links resolved; empty when written directly.
-    std::string temporary_;  // The staged file's name, while it has one.
-    OutputOptions options_;
-    int descriptor_ = -1;
-    std::unique_ptr<SignalHold> hold_;
+    std::unique_ptr<StagedFile> staged_;
 };
 
 /// Opens, writes and commits.

@@ -1,6 +1,8 @@
 """Nothing is lost when files are replaced. strace supplies faults and signals at each system call."""
 
+import contextlib
 import os
+import sqlite3
 import stat
 import subprocess
 from pathlib import Path
@@ -109,3 +111,27 @@ def test_a_replaced_file_keeps_its_owner_unless_that_gives_a_secret_away(sh):
         == "12:34\n" * 2
     )
     assert sh("chmod 1777 .; edhs keygen -o k --force; stat -c %u k.key k.pub").out == "0\n12\n"
+
+
+@pytest.mark.parametrize("output", ["gate.db", "link", "gate.db-journal", "gate.db-wal"])
+def test_no_output_replaces_a_database(sh, output):
+    with contextlib.closing(sqlite3.connect("gate.db")) as database:
+        database.execute("create table seen (message)")
+    sh("""edhs keygen -o k --format signify; edhs keygen -o p; echo hi > m; ln -s gate.db link
+          edhs sign -k k.key --embedded -o e.sig m; edhs sign -k p.key m; edhs pack -k p.key m > payload
+          edhs truncate m.sig --bits 8 > short; printf 'message\\nhi\\n' > list""")
+    before = files()
+    for command in [
+        "sign -k k.key m --force",
+        "verify -p k.pub --embedded e.sig --force",
+        "truncate m.sig --bits 8",
+        "untruncate -p p.pub -s short m",
+        "signature convert m.sig --format base64",
+        "key convert p.pub --format jwk --force",
+        "pack -k p.key m",
+        "unpack -p p.pub payload",
+        "batch-sign -k p.key list",
+        "batch-pack -k p.key list",
+    ]:
+        assert "a database" in sh(f"edhs {command} -o {output}", 2).err
+    assert files() == before

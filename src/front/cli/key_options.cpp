@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/protocol.hpp"
+#include "system/file_pair.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -141,7 +142,7 @@ std::vector<NamedKey> SecretKeyOptions::load_each() {
 void warn_of_unfinished_keygen(const std::string& path) {
     if (!path.ends_with(".key") && !path.ends_with(".pub")) return;
     const std::string name = path.substr(0, path.size() - 4);
-    if (!OutputFile::pair_is_unfinished(keygen_marker(name))) return;
+    if (!pair_is_unfinished(keygen_marker(name))) return;
     note("warning: keygen was interrupted, so " + name + ".key and " + name + ".pub may not be a pair");
     note("hint: run it again with --force; or, if 'edhs key show' gives both one fingerprint, remove " +
          keygen_marker(name));

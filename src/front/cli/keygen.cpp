@@ -1,6 +1,5 @@
 #include "cli/key_options.hpp"
-#include "edhs/files.hpp"
-#include "system/descriptors.hpp"
+#include "system/file_pair.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -50,11 +49,11 @@ public:
         refuse_to_overwrite(secret_path, passphrase_.paths());
         refuse_to_overwrite(public_path, passphrase_.paths());
         refuse_to_overwrite(public_path, {secret_path});
-        OutputFile secret_file(secret_path, {.replace = force_, .secret = true});
-        OutputFile public_file(public_path, {.replace = force_});
+        StagedFile secret_file(secret_path, {.replace = force_, .secret = true});
+        StagedFile public_file(public_path, {.replace = force_});
         secret_file.write(encode_secret_key(key, format, encrypt_ ? passphrase_.fresh() : Secret()));
         public_file.write(public_text);
-        OutputFile::commit_pair(public_file, secret_file, keygen_marker(*name_));
+        commit_pair(public_file, secret_file, keygen_marker(*name_));
         return Exit::ok;
     }
 

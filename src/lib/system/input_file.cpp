@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
-#include <system_error>
 
 #include "edhs/files.hpp"
 #include "system/descriptors.hpp"
@@ -22,25 +20,6 @@ int open_for_reading(const std::string& path) {
 }
 
 }  // namespace
-
-Error system_failure(ErrorKind kind, std::string_view action, std::string_view name, std::string hint) {
-    const std::string cause = std::generic_category().message(errno);
-    return Error(kind, "cannot " + std::string(action) + " " + std::string(name) + ": " + cause,
-                 std::move(hint));
-}
-
-std::optional<int> descriptor_named(std::string_view path) {
-    if (path == "/dev/stdin") return STDIN_FILENO;
-    if (path == "/dev/stdout") return STDOUT_FILENO;
-    if (path == "/dev/stderr") return STDERR_FILENO;
-    for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
-        if (!path.starts_with(folder)) continue;
-        int number = 0;
-        const auto [stop, problem] = std::from_chars(path.begin() + folder.size(), path.end(), number);
-        if (problem == std::errc{} && stop == path.end()) return number;
-    }
-    return std::nullopt;
-}
 
 InputFile::InputFile(const std::string& path)
     : InputFile(open_for_reading(path), path == "-" ? "stdin" : path) {}

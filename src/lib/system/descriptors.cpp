@@ -1,0 +1,73 @@
+#include "system/descriptors.hpp"
+
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <charconv>
+#include <system_error>
+
+namespace edhs {
+
+Descriptor::~Descriptor() {
+    const int cause = errno;  // Of a failure that is about to be reported.
+    if (number_ >= 0) close(number_);
+    errno = cause;
+}
+
+Error system_failure(ErrorKind kind, std::string_view action, std::string_view name, std::string hint) {
+    const std::string cause = std::generic_category().message(errno);
+    return Error(kind, "cannot " + std::string(action) + " " + std::string(name) + ": " + cause,
+                 std::move(hint));
+}
+
+std::optional<int> descriptor_named(std::string_view path) {
+    if (path == "/dev/stdin") return STDIN_FILENO;
+    if (path == "/dev/stdout") return STDOUT_FILENO;
+    if (path == "/dev/stderr") return STDERR_FILENO;
+    for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+        if (!path.starts_with(folder)) continue;
+        int number = 0;
+        const auto [stop, problem] = std::from_chars(path.begin() + folder.size(), path.end(), number);
+        if (problem == std::errc{} && stop == path.end()) return number;
+    }
+    return std::nullopt;
+}
+
+std::size_t write_some(int descriptor, ByteView bytes, std::string_view name) {
+    for (;;) {
+        const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+        if (count >= 0) return static_cast<std::size_t>(count);
+        if (errno == EAGAIN) {  // A parent may have left the pipe non-blocking.
+            pollfd writable{descriptor, POLLOUT, 0};
+            poll(&writable, 1, -1);
+        } else if (errno != EINTR) {
+            throw write_failure(name);
+        }
+    }
+}
+
+void write_all(int descriptor, ByteView bytes, std::string_view name) {
+    while (!bytes.empty()) bytes = bytes.subspan(write_some(descriptor, bytes, name));
+}
+
+void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {
+    const auto is_regular = [](const std::string& path, int standard, struct stat& status) {
+        return (path == "-" ? fstat(standard, &status) : stat(path.c_str(), &status)) == 0 &&
+               S_ISREG(status.st_mode);
+    };
+    struct stat out {};
+    if (!is_regular(output, STDOUT_FILENO, out)) return;
+    for (const std::string& input : inputs) {
+        struct stat in {};
+        if (is_regular(input, STDIN_FILENO, in) && in.st_dev == out.st_dev && in.st_ino == out.st_ino) {
+            throw Error(ErrorKind::bad_argument,
+                        (output == "-" ? "stdout" : "the output " + output) +
+                            " is the same file as the input " + (input == "-" ? "on stdin" : input),
+                        "write to another file");
+        }
+    }
+}
+
+}  // namespace edhs
