@@ -1,9 +1,17 @@
 // RFC 8032's domain separation, shared by signing and verification.
 #pragma once
 
+#include <optional>
+
 #include "edhs/types.hpp"
 
 namespace edhs {
+
+/// What a user's two options mean, in every front end. An empty context is no context; any other makes the
+/// variant `ctx` unless one is named.
+inline Domain domain_of(std::optional<Variant> variant, ByteView context) {
+    return {variant.value_or(context.empty() ? Variant::pure : Variant::ctx), context};
+}
 
 /// Throws `Error` unless `signature` has the length of a whole signature of `scheme`.
 void check_signature_size(Scheme scheme, ByteView signature);

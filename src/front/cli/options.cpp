@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/domain.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "edhs/codec.hpp"
@@ -15,7 +16,7 @@ namespace edhs::cli {
 void DomainOptions::describe(Usage& usage) {
     usage.add({.names = "--variant",
                .value = "NAME",
-               .help = "RFC 8032 variant; pure by default, or ctx if there is a context",
+               .help = "RFC 8032 variant; pure by default, or ctx with a context that is not empty",
                .target = &variant_,
                .choices = kVariantNames});
     usage.add({"--context", "TEXT", "Context that the signature is bound to, at most 255 bytes", &text_});
@@ -41,10 +42,16 @@ std::optional<Bytes> DomainOptions::context() const {
 
 Domain DomainOptions::domain(Scheme scheme) {
     if (!context_) context_ = context();
-    const Domain domain{variant().value_or(context_ ? Variant::ctx : Variant::pure),
-                        context_ ? ByteView(*context_) : ByteView()};
+    const Domain domain = domain_of(variant(), context_ ? ByteView(*context_) : ByteView());
     check_domain(scheme, domain);
     return domain;
+}
+
+void DomainOptions::explain_mismatch() const {
+    if (variant_ || context() != Bytes()) return;
+    note(
+        "hint: an empty context is no context; a signature in Ed25519ctx with an empty one needs --variant "
+        "ctx");
 }
 
 void PolicyOption::describe(Usage& usage) {

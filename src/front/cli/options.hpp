@@ -11,13 +11,17 @@ class DomainOptions {
 public:
     void describe(Usage& usage);
 
-    [[nodiscard]] bool given() const { return variant_ || text_ || hex_; }
+    /// Whether they ask for anything. An empty context does not.
+    [[nodiscard]] bool given() const { return variant_ || !context().value_or(Bytes()).empty(); }
     /// What the flags say, unchecked and without defaults.
     [[nodiscard]] std::optional<Variant> variant() const;
     [[nodiscard]] std::optional<Bytes> context() const;
 
     /// The domain for a key of `scheme`, checked. Its context lives in this object.
     Domain domain(Scheme scheme);
+
+    /// After an invalid signature: notes the other thing that an empty context may have meant to its signer.
+    void explain_mismatch() const;
 
 private:
     Text variant_, text_, hex_;
