@@ -85,7 +85,7 @@ inline constexpr std::size_t kMaxEncodedPayload = 5 * kMaxPackedMessage;
 /// `link_prefix(url)`, and the payload in base10. A browser sends no server what follows the #.
 [[nodiscard]] std::string payload_link(std::string_view url, ByteView payload);
 
-/// Text may have white space around it and a byte order mark, which may select UTF-16; binary is taken as it
+/// Text may have white space around it and a byte order mark, and may be UTF-16; binary is taken as it
 /// is. Without an `encoding`, the characters tell it. A link may stand for text in any encoding. Throws
 /// `Error` for text that is not in the encoding.
 [[nodiscard]] Bytes decode_payload(std::string_view text, std::optional<PayloadEncoding> encoding = {});

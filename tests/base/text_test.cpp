@@ -52,6 +52,7 @@ TEST_CASE("text reads the same however it was saved, and wherever a stream is cu
     for (const std::string& text : {expected, "\xef\xbb\xbf" + expected})
         forms.emplace_back(text.begin(), text.end());
     for (const bool big_endian : {false, true}) {
+        forms.push_back(saved_as_utf16(u"a é 名 🙂\n", big_endian));
         forms.push_back(saved_as_utf16(u"\ufeffa é 名 🙂\n", big_endian));
     }
     for (const ByteView saved : forms) {
@@ -64,13 +65,12 @@ TEST_CASE("text reads the same however it was saved, and wherever a stream is cu
             CHECK(without_byte_order_mark(text) == expected);
         }
     }
-    CHECK(decode_text(saved_as_utf16(u"ab", false)) == std::string("a\0b\0", 4));
     CHECK(decode_text({}).empty());
     CHECK(decode_text(bytes_of("a")) == "a");
 }
 
 TEST_CASE("half of a surrogate pair spoils only its own place") {
-    const char16_t units[] = {0xfeff, 'a', 0xd83d, '\n', 0xde42, '\n', 0xd83d, 0xd83d, 0xde42, 0xd83d};
+    const char16_t units[] = {'a', 0xd83d, '\n', 0xde42, '\n', 0xd83d, 0xd83d, 0xde42, 0xd83d};
     CHECK(decode_text(saved_as_utf16({units, std::size(units)}, false)) == "a\xff\n\xff\n\xff🙂\xff");
 }
 

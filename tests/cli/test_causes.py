@@ -83,7 +83,7 @@ def test_lists(sh):
 
 def test_payloads(sh):
     Path("key").write_bytes(SEED + PUBLIC)
-    packed = (sh(f"echo seat {n} | edhs pack -k key").stdout for n in range(200))
+    packed = (sh(f"echo seat {n} | edhs pack -k key --encoding base45").stdout for n in range(200))
     spaced = next(payload for payload in packed if payload.startswith(b" "))
     unpack = f"edhs unpack -P {PUBLIC.hex()} --max-bits 32"
     sh(unpack, stdin=spaced)

@@ -144,7 +144,7 @@ def test_a_file_of_mixed_scans_gets_the_answers_of_unpack(sh, issue):
 
 
 def test_garbled_lines_are_answered_and_the_gate_goes_on(sh, issue):
-    payloads = issue([f"seat {i}" for i in range(400)])
+    payloads = issue([f"seat {i}" for i in range(400)], flags="--encoding base45")
     good, spaced = payloads[0], next(each for each in payloads if each[0] == " " and each[1] != " ")
     swapped = next(
         e.swapcase() for e in issue(["ab", "abc", "abcd"], flags="--encoding base64url") if len(e) % 4 == 0

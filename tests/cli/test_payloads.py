@@ -24,7 +24,7 @@ def keys_and_message(sh):
     Path("m").write_bytes(MESSAGE)
 
 
-def scan(image, encoding="base45"):
+def scan(image, encoding="base10"):
     return f"zbarimg --quiet --nodbus --raw {'--oneshot -Sbinary' if encoding == 'binary' else ''} {image}"
 
 
@@ -36,7 +36,7 @@ def test_a_payload_is_the_short_signature_and_then_the_message(sh):
     assert (
         packed["base10"].decode() == str(int.from_bytes(payload)).zfill(len(str(256 ** len(payload)))) + "\n"
     )
-    assert sh("edhs pack -k ed25519.key < m").stdout == packed["base45"]
+    assert sh("edhs pack -k ed25519.key < m").stdout == packed["base10"]
     assert len(packed["base45"]) == len(payload) // 2 * 3 + 1
 
 
@@ -63,11 +63,11 @@ def test_through_the_terminal_drawing(sh):
 
 @needs_scanner
 def test_the_largest_code(sh):
-    Path("m").write_bytes(bytes(2864 - 60))
+    Path("m").write_bytes(bytes(2943 - 60))
     assert "version 40" in sh("edhs pack -k ed25519.key m --qr a.png").err
     sh(f"{scan('a.png')} | edhs unpack -p ed25519.pub | cmp - m")
     result = sh("echo >> m; edhs pack -k ed25519.key m --qr b.png", 2)
-    assert "2865 bytes is too large" in result.err
+    assert "2944 bytes is too large" in result.err
     assert result.out == "" and not Path("b.png").exists()
     sh("edhs pack -k ed25519.key m | edhs unpack -p ed25519.pub | cmp - m")
 
@@ -89,11 +89,15 @@ def test_the_vectors_of_crrl(sh, vectors):
             sh(f"edhs unpack -P {each['public_key']} {flags} | cmp - m", stdin=payload)
 
 
-@pytest.mark.parametrize(("size", "bits", "version"), [(66, 0, 6), (67, 8, 6), (72, 48, 6), (73, 0, 7)])
-def test_fit_drops_the_fewest_bytes(sh, size, bits, version):
+@pytest.mark.parametrize(
+    ("size", "flags", "bits", "version"),
+    [(69, "", 0, 6), (70, "", 8, 6), (73, "", 32, 6), (74, "", 0, 7), (75, "--max-bits 48", 48, 6)],
+)
+def test_fit_drops_the_fewest_bytes(sh, size, flags, bits, version):
     Path("m").write_bytes(bytes(size))
-    result = sh("edhs pack -k ed25519.key m --fit --qr a.png")
-    assert len(result.out) - 1 == (3 * (64 + size - bits // 8) + 1) // 2
+    result = sh(f"edhs pack -k ed25519.key m --fit {flags} --qr a.png")
+    assert len(result.out) - 1 == len(str(256 ** (64 + size - bits // 8)))
+    assert ("--max-bits 48" in result.err) == (bits == 48)  # What its gates need.
     assert re.findall(r"version (\d+)", result.err) == [str(version), "7" if bits else str(version)]
     assert int.from_bytes(Path("a.png").read_bytes()[16:20]) == 8 * (17 + 4 * version + 8)
     if bits:
@@ -175,8 +179,16 @@ def test_keys_of_both_schemes_at_once(sh):
 
 
 def test_mangled_scans_are_named(sh):
-    text = sh("edhs pack -k ed25519.key m").out
-    for mangled, cause in [(text.lower(), "case"), (text * 2, "batch-unpack")]:
+    digits = sh("edhs pack -k ed25519.key m").out
+    letters = sh("edhs pack -k ed25519.key m --encoding base45").out
+    azerty = str.maketrans("1234567890", "&é\"'(-è_çà")
+    for mangled, cause in [
+        (letters.lower(), "case"),
+        (digits * 2, "batch-unpack"),
+        ("]Q1" + digits, "symbology prefix"),
+        (digits.translate(azerty), "keyboard layout"),
+        (f"3{digits[1:-2]}3".translate(azerty), "keyboard layout"),  # It begins and ends with a quote.
+    ]:
         assert cause in sh("edhs unpack -p ed25519.pub", 2, mangled.encode()).err
 
 

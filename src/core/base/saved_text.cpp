@@ -23,9 +23,12 @@ std::size_t TextDecoder::convert(ByteView piece, char* out) noexcept {
 
 char* TextDecoder::convert_pair(std::uint8_t first, std::uint8_t second, char* out) noexcept {
     if (form_ == Form::unknown) {
-        form_ = first == 0xff && second == 0xfe   ? Form::little_endian
-                : first == 0xfe && second == 0xff ? Form::big_endian
-                                                  : Form::utf8;
+        const auto begins_text = [](unsigned low, unsigned high) {
+            return (high == 0 && low != 0) || (high == 0xfe && low == 0xff);
+        };
+        form_ = begins_text(first, second)   ? Form::little_endian
+                : begins_text(second, first) ? Form::big_endian
+                                             : Form::utf8;
         if (form_ == Form::utf8) return std::ranges::copy(text_of(std::array{first, second}), out).out;
     }
     const auto unit =

@@ -8,13 +8,14 @@
 
 namespace edhs {
 
-/// Turns a stream of UTF-8 or UTF-16 into UTF-8. Nothing is guessed: it is UTF-16 only if it says so with a
-/// byte order mark, as the files of Windows PowerShell's `>` and Excel's "Unicode text" do. Marks are passed
-/// on, UTF-8 is not checked, and half of a surrogate pair becomes the byte 0xff, so that a fault stays with
-/// its line.
+/// Turns a stream of UTF-8 or UTF-16 into UTF-8. It is UTF-16 if it begins with that byte order mark, or with
+/// a character that has a zero half. Marks are passed on, UTF-8 is not checked, and half of a surrogate pair
+/// becomes the byte 0xff, so that a fault stays with its line.
 ///
-/// utfcpp converts; this class only joins units that a pipe has cut in two, and writes into the caller's
-/// buffer, which for a secret key is guarded memory.
+/// The second sign is needed because keys and lists are stored without a mark, as `iconv -t UTF-16LE` and SQL
+/// Server's bcp write them. It is no guess: no text in UTF-8 that edhs reads has a zero byte there. utfcpp
+/// converts; this class only joins units that a pipe has cut in two, and writes into the caller's buffer,
+/// which for a secret key is guarded memory.
 class TextDecoder {
 public:
     /// Appends what can be decoded so far to a string, `Bytes` or a `Secret`. An empty `piece` ends the text.

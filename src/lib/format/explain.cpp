@@ -140,6 +140,7 @@ struct Mistake {
     std::string (*detail)(Text) = nullptr;  ///< What follows the cause.
 };
 
+constexpr const char* kUnquote = "remove them; jq leaves them out with -r";
 constexpr const char* kUnwrap = "decode it first, as with 'base64 -d'";
 constexpr const char* kNoSeed = "sign with the tool that made it, or use a new key";
 
@@ -202,8 +203,11 @@ constexpr Mistake kMistakes[] = {
      "this is JSON, such as a JWK, inside base64", kUnwrap},
     {kKey | kSignature | kPayload, [](Text t) { return t.starts_with("```"); },
      "there is a Markdown fence around it", "remove the lines of ```"},
-    {kKey | kSignature | kPayload, is_in_quotes, "there are quotes around it",
-     "remove them; jq leaves them out with -r"},
+    {kKey | kSignature, is_in_quotes, "there are quotes around it", kUnquote},
+    // A French keyboard types 3 and 4 as quotes, and so has more of them inside.
+    {kPayload,
+     [](Text t) { return is_in_quotes(t) && std::ranges::count(t, '"') + std::ranges::count(t, '\'') <= 2; },
+     "there are quotes around it", kUnquote},
     {bit(Subject::secret_key), [](Text t) { return !prefix_of(t).empty(); },
      "there is a prefix before it, such as 'name:'", "give only what follows the prefix"},
     {.subjects = bit(Subject::public_key) | kSignature,
