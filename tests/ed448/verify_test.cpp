@@ -160,7 +160,7 @@ TEST_CASE("Ed448's equation holds for challenges that are hard to halve") {
     }
 }
 
-TEST_CASE("Ed448's equation is the cofactored one") {
+TEST_CASE("Ed448's equation is the cofactored one, but no key may have small order") {
     const mpz_class minus_one = curve().p - 1;
     const model::Point small[] = {{0, 1}, {0, minus_one}, {1, 0}, {minus_one, 0}};
     const Signer plain;
@@ -173,7 +173,7 @@ TEST_CASE("Ed448's equation is the cofactored one") {
             const Signer small_r{plain.a, 0, mixed.key_point, on_r};
             const Signer both_small{0, 0, on_key, on_r};
             const Signer equal{plain.a, plain.a, mixed.key_point, curve().add(plain.key_point, on_r)};
-            for (const Signer& signer : {mixed, small_key, small_r, both_small, equal}) {
+            for (const Signer& signer : {mixed, small_r, equal}) {
                 Bytes signature = signer.sign(message);
                 for_each_backend(
                     [&] { REQUIRE(verify(signer.key(), signature, message) == Verdict::valid); });
@@ -181,6 +181,8 @@ TEST_CASE("Ed448's equation is the cofactored one") {
                 for_each_backend(
                     [&] { REQUIRE(verify(signer.key(), signature, message) == Verdict::mismatch); });
             }
+            for (const Signer& signer : {small_key, both_small})
+                CHECK(verify(signer.key(), signer.sign(message), message) == Verdict::key_small_order);
             CHECK(libcrypto_accepts(mixed.key().bytes(), mixed.sign(message), message));
         }
     }
@@ -193,8 +195,9 @@ TEST_CASE("Ed448 names the first rule that is broken") {
         return verify({Scheme::ed448, encoded(key)}, concatenated({encoded(r), encoded(s)}), {});
     };
     for_each_backend([&] {
-        CHECK(verdict(1, 1, 0) == Verdict::valid);
-        CHECK(verdict(1, 1, curve().order - 1) == Verdict::mismatch);
+        const mpz_class key = curve().base.y;
+        CHECK(verdict(1, p, 0) == Verdict::key_small_order);
+        CHECK(verdict(key, 1, curve().order - 1) == Verdict::mismatch);
         for (const mpz_class& s : {curve().order, power_of_two(447), power_of_two(448), sign_bit}) {
             CHECK(verdict(p, p, s) == Verdict::scalar_out_of_range);
         }
@@ -209,7 +212,7 @@ TEST_CASE("Ed448 names the first rule that is broken") {
             const mpz_class y = i < 10 ? mpz_class(i + 2) : mpz_class(to_mpz(random.extreme<7>()) % p);
             const bool on_curve = curve().lift(y, false).has_value();
             CHECK((verdict(y, y, 1) != Verdict::key_not_on_curve) == on_curve);
-            CHECK((verdict(1, y, 1) != Verdict::r_not_on_curve) == on_curve);
+            CHECK((verdict(key, y, 1) != Verdict::r_not_on_curve) == on_curve);
         }
     });
 }

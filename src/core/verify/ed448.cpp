@@ -21,6 +21,12 @@ std::optional<Encoding> canonical_encoding(ByteView bytes) {
     return encoding;
 }
 
+/// The four points of small order are (0, ±1) and (±1, 0), and no other has such a y.
+bool has_small_order(const Encoding& point) {
+    const UInt<7> one{{1}};
+    return point.y.is_zero() || point.y == one || point.y == kP448 - one;
+}
+
 class Ed448Verifier final : public Verifier::State {
 public:
     Ed448Verifier(const PublicKey& key, ByteView signature, const Domain& domain) : key_(key) {
@@ -66,6 +72,7 @@ Verdict check_equation(const PublicKey& key, ByteView signature, const Scalar& h
     if (signature.back() != 0 || s >= kOrder) return Verdict::scalar_out_of_range;
     const std::optional<Encoding> key_encoding = canonical_encoding(key.bytes());
     if (!key_encoding) return Verdict::key_not_canonical;
+    if (has_small_order(*key_encoding)) return Verdict::key_small_order;
     const std::optional<Encoding> r_encoding = canonical_encoding(signature);
     if (!r_encoding) return Verdict::r_not_canonical;
 
