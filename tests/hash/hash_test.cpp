@@ -97,7 +97,7 @@ TEST_CASE("randomisers fill all that is asked and no more, and never repeat") {
         for (const std::size_t count : {1U, 32U, 33U, 63U, 64U, 65U, 129U, 2047U}) {
             for (int again = 0; again < 2; ++again) {
                 Bytes bytes(8 * count + 8);
-                draw_randomisers(std::span(bytes).first(8 * count));
+                draw_randomisers(Bytes(count), std::span(bytes).first(8 * count));
                 for (std::size_t i = 0; i <= count; ++i) {
                     const Word word = UInt<1>::load(&bytes[8 * i]).w[0];
                     REQUIRE((word == 0) == (i == count));

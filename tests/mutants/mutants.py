@@ -34,10 +34,15 @@ MUTANTS = [
     Mutant(
         "constant-weights",
         "verify/batch_equation.cpp",
-        "draw_randomisers(random);",
+        "draw_for(claims_, random);",
         "random.assign(random.size(), 7);",
         "verify",
     ),
+    Mutant("weights-without-s", "verify/batch_equation.cpp", "claim->s.store", "claim->h.store", "verify"),
+    Mutant("weights-without-h", "verify/batch_equation.cpp", "claim->h.store", "claim->s.store", "verify"),
+    Mutant("hash-of-a-prefix", "verify/key_hash.hpp", "i < N; ++i) sum", "i < 2; ++i) sum", "verify"),
+    Mutant("squatters-stay", "verify/key_cache.cpp", "if (!has_room) waiting_.push_back(key);", "", "verify"),
+    Mutant("ed448-small-key", "verify/ed448.cpp", "point.y.is_zero() || ", "", "ed448"),
     Mutant("short-weights", "verify/batch_equation.cpp", "UInt<2>::load", "UInt<1>::load", "verify"),
     Mutant("heea-repeats", "verify/batch_claims.cpp", "k > 0 && h(", "false && h(", "verify"),
     Mutant(
@@ -55,8 +60,8 @@ MUTANTS = [
     Mutant(
         "neighbours-key",
         "verify/key_groups.hpp",
-        " && key_at(groups[*slot].first) == key_at(i)",
-        " && key_at(i) == key_at(i)",
+        "key_at(groups[slots[at]].first) != key_at(i)",
+        "key_at(i) != key_at(i)",
         "verify",
     ),
     Mutant(

@@ -3,6 +3,7 @@
 #include "backend/ed25519_kernels.hpp"
 #include "bench/bos_coster.hpp"
 #include "curve/ed25519_ops.hpp"
+#include "scalar/ed25519_scalar.hpp"
 #include "support/backends.hpp"
 #include "support/edge_cases.hpp"
 #include "support/prepared.hpp"
@@ -12,6 +13,7 @@
 #include "verify/batch_search.hpp"
 #include "verify/policy.hpp"
 #include "verify/sums.hpp"
+#include "zero_entropy.hpp"
 
 namespace edhs::test {
 namespace {
@@ -216,6 +218,40 @@ TEST_CASE("the default equation has fresh, independent 128-bit weights") {
     CHECK_FALSE(observed_sums(inputs, heea).at(0).at(0).scalar == first);
 }
 
+TEST_CASE("if the system's generator gives zeros, the weights still depend on every challenge and S") {
+    EdgeCases cases(26);
+    const ZeroEntropy zeros;
+    for (const std::size_t size : {16U, 100U}) {
+        const std::vector<Signed> honest = honest_batch(cases, size);
+        for (const BatchMethod method : {BatchMethod::classic, BatchMethod::heea}) {
+            const auto weight = [&](const std::vector<Signed>& inputs, std::size_t i) -> mpz_class {
+                const ed25519::Term term = observed_sums(inputs, {.method = method}).at(0).at(i);
+                return term.negative ? -to_mpz(term.scalar) : to_mpz(term.scalar);
+            };
+            const mpz_class first = weight(honest, 0), last = weight(honest, size - 1);
+            REQUIRE(weight(honest, 0) == first);  // So the generator is out of the picture.
+            for (std::size_t i = 1; i < size; i += i < size - 8 ? 3 : 1) {
+                std::vector<Signed> other_s = honest;
+                other_s[i].signature[32] ^= 1;
+                CHECK(weight(other_s, 0) != first);
+                CHECK(weight(spoilt(honest, i, size), 0) != first);
+            }
+
+            // Two errors that would cancel under the weights of the honest batch.
+            std::vector<Signed> forged = honest;
+            const auto add_to_s = [&](std::size_t i, const mpz_class& error) {
+                std::uint8_t* const s = &forged[i].signature[32];
+                const mpz_class sum = mod(to_mpz(U256::load(s)) + error, to_mpz(ed25519::kOrder));
+                std::fill_n(s, 32, 0);
+                mpz_export(s, nullptr, -1, 1, 0, 0, sum.get_mpz_t());
+            };
+            add_to_s(0, last);
+            add_to_s(size - 1, -first);
+            CHECK(check_batch(forged) == 2);
+        }
+    }
+}
+
 TEST_CASE("a repeated key is one term, and a lone culprit is found by a second sum") {
     EdgeCases cases(16);
     const EdgeCases::Point issuers[] = {cases.point(), cases.point()};
@@ -358,24 +394,8 @@ TEST_CASE("a stream prepares the keys that recur, within its memory limit") {
     }
 }
 
-TEST_CASE("a key in constant use gets a wider table, and an idle one gives up its room") {
+TEST_CASE("a key with a wider table gives the same verdicts") {
     EdgeCases cases(23);
-    const PublicKey busy(Scheme::ed25519, cases.point().encoding),
-        other(Scheme::ed25519, cases.point().encoding);
-    const auto window = [](KeyCache& cache, const PublicKey& key, std::size_t uses) {
-        cache.begin(uses);
-        const PreparedKey::Tables* tables = cache.tables_for(key, uses, 300);
-        return tables == nullptr ? 0 : tables->window;
-    };
-    KeyCache large(BatchVerifier::kDefaultMemoryLimit, true), small(200 << 10, true);
-    CHECK(window(large, busy, 1) == 0);
-    CHECK(window(large, busy, 100) == 6);
-    CHECK(window(large, busy, 5000) == 9);
-    CHECK(window(small, busy, 5000) == 6);
-    CHECK(window(small, other, 100000) == 0);
-    CHECK(window(small, other, 100) == 6);
-    CHECK(window(small, busy, 100) == 0);
-
     std::vector<Signed> inputs;
     const EdgeCases::Point issuer = cases.point(1);
     while (inputs.size() < 2000) inputs.push_back(cases.honest(issuer));

@@ -63,9 +63,7 @@ void verify_items(std::span<p256::Item> items, BatchVerifier::State& state, std:
         for (std::size_t i = 0; i < items.size(); ++i) p256::verify_all({&items[i], 1}, {&verdicts[i], 1});
         return;
     }
-    const KeyGroups keys(
-        items.size(), [&](std::size_t i) -> const PublicKey& { return *items[i].key; },
-        [&](std::size_t i) { return word_of(*items[i].key); });
+    const KeyGroups keys(items.size(), [&](std::size_t i) -> const PublicKey& { return *items[i].key; });
     std::vector<const p256::KeyTables*> tables(keys.groups.size());
     state.keys.begin(items.size());
     for (std::size_t group = 0; group < tables.size(); ++group) {

@@ -144,8 +144,7 @@ void verify_part(std::span<const Claim> claims, BatchVerifier::State& state, std
 }  // namespace
 
 KeyGroups group_by_key(std::span<const Claim> claims) {
-    return {claims.size(), [&](std::size_t i) -> const U256& { return claims[i].key; },
-            [&](std::size_t i) { return claims[i].key.w[0]; }};
+    return {claims.size(), [&](std::size_t i) -> const U256& { return claims[i].key; }};
 }
 
 std::vector<Comb> combs_for(std::span<const Claim> claims, const KeyGroups& keys, KeyCache& cache,
@@ -155,7 +154,7 @@ std::vector<Comb> combs_for(std::span<const Claim> claims, const KeyGroups& keys
     for (std::size_t group = 0; group < combs.size(); ++group) {
         const auto [first, size] = keys.groups[group];
         if (size == 1 && !cache.remembers()) continue;
-        if (group + 16 < combs.size()) cache.expect(claims[keys.groups[group + 16].first].key.bits_at(8));
+        if (group + 16 < combs.size()) cache.expect(claims[keys.groups[group + 16].first].key);
         std::array<std::uint8_t, 32> key;
         claims[first].key.store(key.data());
         if (const auto* tables = cache.tables_for({Scheme::ed25519, key}, size, otherwise))

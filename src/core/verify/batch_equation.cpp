@@ -36,6 +36,16 @@ EDHS_INLINE void append_shortest(std::vector<Term>& terms, const Affine* point, 
     append(terms, point, negated_if(is_long, scalar), negative != is_long);
 }
 
+/// Random bytes that also depend on all of the claims, since h is a hash of the key, R and the message.
+void draw_for(std::span<const DecodedClaim> claims, std::span<std::uint8_t> random) {
+    Bytes subject(64 * claims.size());
+    for (std::size_t i = 0; i < claims.size(); ++i) {
+        claims[i].claim->h.store(&subject[64 * i]);
+        claims[i].claim->s.store(&subject[64 * i + 32]);
+    }
+    draw_randomisers(subject, random);
+}
+
 /// ±z·x, unreduced.
 EDHS_INLINE UInt<7> product(const UInt<3>& z, bool negative, const U256& x) {
     return multiply(z, negated_if(negative, x));
@@ -78,7 +88,7 @@ BatchEquation::BatchEquation(Kind kind, std::span<const DecodedClaim> claims, st
 
 void BatchEquation::draw_classic() {
     Bytes random(16 * claims_.size());
-    draw_randomisers(random);
+    draw_for(claims_, random);
     for (std::size_t i = 0; i < claims_.size(); ++i) {
         // Read with a sign, 128 bits need no further window for the carry of signed digits.
         const auto z = UInt<2>::load(&random[16 * i]);
@@ -90,7 +100,7 @@ void BatchEquation::draw_classic() {
 void BatchEquation::draw_heea() {
     while (u_.is_zero()) {
         std::uint8_t random[64];
-        draw_randomisers(random);
+        draw_for(claims_, random);
         u_ = scalar_reduce(UInt<8>::load(random));
     }
     const U256 inverse = invert_vartime(u_, kOrder);

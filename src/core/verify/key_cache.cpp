@@ -1,9 +1,9 @@
 #include "verify/key_cache.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "backend/ed25519_kernels.hpp"
-#include "verify/key_groups.hpp"
 
 namespace edhs {
 namespace {
@@ -11,17 +11,30 @@ namespace {
 using Tables = PreparedKey::Tables;
 
 constexpr unsigned kWideWindow = 9;
-/// A key gives up its room only after so many signatures by others, or keys in rotation would evict each
-/// other.
+/// A key is idle after so many signatures by others.
 constexpr std::uint64_t kIdleAfter = 1 << 16;
+/// Taking the room of a key that is not idle costs so many times as much, or keys in rotation would spend
+/// their time evicting each other.
+constexpr double kPriceWhenFull = 16;
+
+std::size_t usual_bytes(const PublicKey& key) { return Tables::bytes(key.scheme(), Tables::kUsualWindow); }
 
 }  // namespace
 
-bool KeyCache::KeyOrder::operator()(const PublicKey& a, const PublicKey& b) const {
-    if (word_of(a) != word_of(b)) return word_of(a) < word_of(b);
-    if (a.bytes().size() != b.bytes().size())
-        return a.bytes().size() < b.bytes().size();  // It tells the scheme.
-    return std::memcmp(a.bytes().data(), b.bytes().data(), a.bytes().size()) < 0;
+void KeyCache::begin(std::size_t signatures) {
+    batch_start_ = now_;
+    now_ += signatures;
+    for (const PublicKey& key : std::exchange(waiting_, {})) {
+        if (entries_.contains(key)) continue;
+        while (!make_room(usual_bytes(key))) {
+            const Word draw = KeyHash{}(U256{{KeyHash{}(key), now_, entries_.size()}});
+            const auto victim =
+                std::next(entries_.begin(), static_cast<std::ptrdiff_t>(draw % entries_.size()));
+            memory_ -= victim->second.bytes;
+            entries_.erase(victim);
+        }
+        reserve(key);
+    }
 }
 
 const Tables* KeyCache::tables_for(const PublicKey& key, std::size_t uses, double otherwise) {
@@ -30,15 +43,13 @@ const Tables* KeyCache::tables_for(const PublicKey& key, std::size_t uses, doubl
     const bool is_p256 = key.scheme() == Scheme::p256;
     const auto saving_at = [&](unsigned window) { return is_p256 ? 1 : otherwise - Costs::comb(window); };
 
-    auto found = entries_.find(key);
+    const auto found = entries_.find(key);
     if (found == entries_.end()) {
         const double saving = saving_at(Tables::kUsualWindow);
         const double price = is_p256 ? p256::kSignaturesToPrepare : costs.fill_comb(Tables::kUsualWindow);
-        if (saving <= 0 || add_saving(key, saving * static_cast<double>(uses)) < price) return nullptr;
-        if (!make_room(Tables::bytes(key.scheme(), Tables::kUsualWindow))) return nullptr;
-        found = entries_.emplace(key, Entry{}).first;
+        if (saving <= 0 || !admit(key, saving * static_cast<double>(uses), price)) return nullptr;
     }
-    Entry& entry = found->second;
+    Entry& entry = found == entries_.end() ? reserve(key) : found->second;
     if (entry.tables && saving_at(entry.tables->window) <= 0) return nullptr;
 
     // Tables that this batch holds already must stay as they are.
@@ -55,14 +66,38 @@ const Tables* KeyCache::tables_for(const PublicKey& key, std::size_t uses, doubl
     return entry.tables.get();
 }
 
-double KeyCache::add_saving(const PublicKey& key, double saving) {
-    if (!remembers_) return saving;
-    if (sightings_.empty()) sightings_.resize(std::size_t{1} << kSightingsLog2);
-    const Word hash = hash_of(word_of(key));
-    Sighting& sighting = sightings_[place_of(hash)];
+float& KeyCache::saving_of(const PublicKey& key) {
+    if (sightings_.empty()) sightings_.resize(std::size_t{1} << kPlacesLog2);
+    const Word hash = KeyHash{}(key);
     const auto tag = static_cast<std::uint32_t>(hash >> 16);
-    sighting = {tag, static_cast<float>(saving) + (sighting.tag == tag ? sighting.saving : 0)};
-    return sighting.saving;
+    Sightings& recent = sightings_[place_of(hash)];
+    Sighting moved{tag, 0};
+    for (Sighting& sighting : recent) {
+        std::swap(sighting, moved);
+        if (moved.tag != tag) continue;
+        recent[0] = moved;
+        break;
+    }
+    return recent[0].saving;
+}
+
+/// Counts a saving towards the price of a key's tables, and says whether they are to be made now.
+bool KeyCache::admit(const PublicKey& key, double saving, double price) {
+    if (!remembers_) return saving >= price && make_room(usual_bytes(key));
+    float& saved = saving_of(key);
+    saved += static_cast<float>(saving);
+    if (saved < price || usual_bytes(key) > memory_limit_) return false;
+    const bool has_room = make_room(usual_bytes(key));
+    if (!has_room && saved < kPriceWhenFull * price) return false;
+    saved = 0;
+    if (!has_room) waiting_.push_back(key);
+    return has_room;
+}
+
+KeyCache::Entry& KeyCache::reserve(const PublicKey& key) {
+    Entry& entry = entries_[key] = {.bytes = usual_bytes(key), .last_used = batch_start_};
+    memory_ += entry.bytes;
+    return entry;
 }
 
 bool KeyCache::make_room(std::size_t bytes) {
