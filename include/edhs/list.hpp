@@ -1,6 +1,7 @@
 // Lists of records, of any length: JSON Lines, CSV or TSV. See docs/lists.md.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,5 +62,10 @@ struct ListSummary {
     std::uint64_t begin = 0, end = 0;
     std::uint64_t bytes_beyond = 0;  ///< For a shard: what the file holds past the size that was cut.
 };
+
+/// Calls `take` with each record's message, as `pack_list` would sign it. A list may have no records. The
+/// first malformed one is an `Error` that names its line.
+void read_messages(const ListInput& input, const ListShape& shape,
+                   const std::function<void(ByteView message)>& take);
 
 }  // namespace edhs

@@ -29,8 +29,6 @@ struct MalformedRecord {
 struct SignedRecords {
     std::string json_lines;  ///< A line for each that was signed, as `verify_list` reads it.
     std::size_t count = 0;   ///< Of those lines.
-    /// Of those, how many had a message's cell with a space after its delimiter. The space was signed too.
-    std::size_t with_leading_space = 0;
     std::vector<MalformedRecord> malformed;
 };
 

@@ -7,7 +7,7 @@
 
 namespace {
 
-using edhs::list::Member;
+using edhs::stream::Member;
 using nlohmann::json;
 
 void require(bool condition) {
@@ -21,7 +21,7 @@ std::optional<std::vector<std::pair<std::string, json>>> expected_members(std::s
     const auto watch = [&](int depth, json::parse_event_t event, json& value) {
         using Event = json::parse_event_t;
         if (event == Event::object_start || event == Event::array_start) {
-            too_deep |= depth >= int{edhs::list::kMaxJsonDepth};
+            too_deep |= depth >= int{edhs::stream::kMaxJsonDepth};
         } else if (depth == 1 && event == Event::key) {
             members.emplace_back(value, nullptr);
         } else if (depth == 1 && !members.empty()) {
@@ -41,10 +41,10 @@ std::optional<std::vector<std::pair<std::string, json>>> expected_members(std::s
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view text = edhs::text_of({data, size});
-    edhs::list::ParsedRow row;
+    edhs::stream::ParsedRow row;
     bool accepted = true;
     try {
-        edhs::list::parse_json_object(text, row);
+        edhs::stream::parse_json_object(text, row);
     } catch (const edhs::Error&) {
         accepted = false;
     }
@@ -55,7 +55,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     try {
         const auto expected = expected_members(text);
-        require(accepted == (expected && expected->size() <= edhs::list::kMaxMembers));
+        require(accepted == (expected && expected->size() <= edhs::stream::kMaxMembers));
         if (!accepted) return 0;
         require(row.members.size() == expected->size());
         for (std::size_t i = 0; i < row.members.size(); ++i) {

@@ -5,15 +5,15 @@
 
 #include "../list/text_source.hpp"
 #include "list/record.hpp"
-#include "list/shard.hpp"
 #include "stream/plain_lines.hpp"
+#include "stream/shard.hpp"
 
 namespace {
 
 using namespace edhs;
-using Rows = std::vector<std::tuple<std::uint64_t, list::RowKind, std::string>>;
+using Rows = std::vector<std::tuple<std::uint64_t, stream::RowKind, std::string>>;
 
-void check_record(list::Fields& fields, const list::Row& row) {
+void check_record(list::Fields& fields, const stream::Row& row) {
     const RecordRules rules{.max_bits = 32};
     list::Arena arena(64);
     list::Record record;
@@ -33,10 +33,10 @@ void check_record(list::Fields& fields, const list::Row& row) {
 }
 
 template <class Check>
-void append_rows(list::RowSource& source, Rows& rows, Check check) {
-    for (list::Row row;;) {
+void append_rows(stream::RowSource& source, Rows& rows, Check check) {
+    for (stream::Row row;;) {
         try {
-            if (source.next(row, {}) != list::Got::one) return;
+            if (source.next(row, {}) != stream::Got::one) return;
         } catch (const Error&) {
             return;
         }
@@ -51,9 +51,9 @@ void append_shard(std::string_view text, std::size_t piece, const ListShape& sha
     ListInput input(source, "list");
     input.size = text.size();
     list::RowReader reader(input, shape, list::Needs::signature_and_key, list::OnFault::answer_each_row);
-    list::ShardRows share(reader, shard);
+    stream::ShardRows share(reader, reader.text(), shard);
     list::Fields fields(reader);
-    append_rows(share, rows, [&](const list::Row& row) {
+    append_rows(share, rows, [&](const stream::Row& row) {
         if (shard.count == 1) check_record(fields, row);
     });
 }
@@ -71,9 +71,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     if (shards != whole) std::abort();
 
     test::TextSource source(text, 1 + size % 50);
-    list::PlainLines plain({source, "scans"}, 20);
-    append_rows(plain, lines, [](const list::Row& row) {
-        if (row.text.size() > 20 || row.text.empty() != (row.kind == list::RowKind::too_long)) std::abort();
+    stream::PlainLines plain({source, "scans"}, 20);
+    append_rows(plain, lines, [](const stream::Row& row) {
+        if (row.text.size() > 20 || row.text.empty() != (row.kind == stream::RowKind::too_long)) std::abort();
     });
     return 0;
 }

@@ -15,6 +15,7 @@
 namespace edhs::list {
 namespace {
 
+using namespace stream;
 using test::contains;
 using test::error_of;
 using test::TextSource;

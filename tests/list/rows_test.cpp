@@ -1,12 +1,14 @@
 // The sources of rows.
-#include "list/shard.hpp"
+#include "list/rows.hpp"
 #include "list/text_source.hpp"
 #include "stream/plain_lines.hpp"
+#include "stream/shard.hpp"
 #include "support/catch.hpp"
 
 namespace edhs::list {
 namespace {
 
+using namespace stream;
 using test::contains;
 using test::error_of;
 using test::TextSource;

@@ -66,17 +66,12 @@ public:
                 file.write(bytes_of(records.json_lines));
                 for (const auto& [line, id, error] : records.malformed) note_malformed(line, id, error);
                 signed_ += records.count;
-                with_leading_space_ += records.with_leading_space;
                 malformed_ += records.malformed.size();
                 progress.update(tally(), done);
             });
         progress.clear();
         if (signed_ > 0) file.commit();  // An empty file is to replace nothing.
         note_summary(summary);
-        if (with_leading_space_ > 0) {
-            note("warning: in " + counted(with_leading_space_, "record") +
-                 ", a space after the delimiter was signed as part of the message");
-        }
         note(tally());
         return malformed_ > 0 ? Exit::error : Exit::ok;
     }
@@ -95,7 +90,7 @@ private:
     ShapeOptions shape_;
     DomainOptions domain_;
     ThreadsOption threads_;
-    std::uint64_t signed_ = 0, malformed_ = 0, with_leading_space_ = 0;
+    std::uint64_t signed_ = 0, malformed_ = 0;
 };
 
 }  // namespace

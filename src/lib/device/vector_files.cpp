@@ -63,7 +63,7 @@ void read_vectors(const ListInput& input,
         try {
             vector = vector_of(record, signature, fields);
         } catch (const Error& error) {
-            throw list::at_line(input, line, error);
+            throw stream::at_line(input, line, error);
         }
         consume(line, vector);
     });

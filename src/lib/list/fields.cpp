@@ -32,10 +32,15 @@ void Fields::load(const Row& row) {
     repeated_ = Shape::kNone;
     std::ranges::fill(values_, nullptr);
     if (kind_ == RowKind::stray) throw stray_error(row.text, shape_);
+    if (kind_ == RowKind::line) {
+        parsed_.members.assign(1, {name(Field::token), row.text, Member::Kind::string});
+        values_[shape_.place_of(Field::token)] = parsed_.members.data();
+        return;
+    }
 
     const bool is_json = kind_ == RowKind::json;
     try {
-        is_json ? parse_json_object(row.text, parsed_) : reader_.header().split(row.text, parsed_);
+        is_json ? stream::parse_json_object(row.text, parsed_) : reader_.header().split(row.text, parsed_);
     } catch (const Error&) {
         is_json ? find_members() : find_cells();  // For the id, if it came before the fault.
         throw;
@@ -64,8 +69,8 @@ const Member* Fields::follow(std::size_t place, const Member* member) {
     for (const std::string& step : shape_.places()[place].path) {
         if (member == nullptr || member->kind != Member::Kind::container) return nullptr;
         const bool is_array = member->text.starts_with('[');
-        parse_json_container(member->text,
-                             inner);  // A container's text is the row's, so this leaves it whole.
+        stream::parse_json_container(member->text,
+                                     inner);  // A container's text is the row's, so this leaves it whole.
         member = nullptr;
         for (std::size_t i = 0; i < inner.members.size(); ++i) {
             if (is_array ? step != std::to_string(i) : step != inner.members[i].name) continue;
@@ -105,9 +110,7 @@ std::string Fields::label(Field field) const {
 }
 
 Error Fields::lacking(Field field, const std::string& what, std::string hint) const {
-    const std::size_t place = shape_.place_of(field);
-    if (place != Shape::kNone && shape_.places()[place].is_given)
-        return Error(ErrorKind::malformed, "no " + what + " at " + label(field));
+    if (shape_.is_given(field)) return Error(ErrorKind::malformed, "no " + what + " at " + label(field));
     return Error(ErrorKind::malformed, "no " + what, std::move(hint));
 }
 

@@ -1,6 +1,7 @@
 #include "list/header.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -11,7 +12,9 @@ constexpr Dialect kDialects[] = {Dialect(','), Dialect(';'), Dialect('\t'), Dial
                                  Dialect(Dialect::kOneColumn)};
 
 bool is_same_name(std::string_view a, std::string_view b) {
-    const auto plain = [](char each) { return each == ' ' || each == '-' ? '_' : in_lower_case(each); };
+    const auto plain = [](char each) {
+        return each == ' ' || each == '-' || each == '\n' ? '_' : stream::in_lower_case(each);
+    };
     return std::ranges::equal(a, b, {}, plain, plain);
 }
 
@@ -43,21 +46,39 @@ bool may_hold_signature(std::string_view text) {
     return false;
 }
 
+bool has_too_many_columns(std::string_view line) {
+    return std::ranges::any_of(kDialects,
+                               [line](const Dialect& each) { return each.has_too_many_cells(line); });
+}
+
 Header::Header(Dialect dialect, std::string_view line, const Shape& shape)
     : shape_(&shape), dialect_(dialect), names_(dialect.cells(line)), is_verified_(names_.size()) {
     for (const Shape::Place& place : shape.places()) find_column(place);
     if (!fault_) check_needs();
+    if (column_of(Field::signature) == Shape::kNone) return;
+    mark_verified();
+    if (shape.reads(Field::token) && shape.place_of(Field::token) != shape.place_of(Field::id))
+        columns_[shape.place_of(Field::token)] = Shape::kNone;
+}
+
+std::size_t Header::column_of(Field field) const {
+    return shape_->reads(field) ? columns_[shape_->place_of(field)] : Shape::kNone;
+}
+
+void Header::mark_verified() {
     const auto mark = [this](std::size_t place) {
         if (place != Shape::kNone && columns_[place] != Shape::kNone) is_verified_[columns_[place]] = true;
     };
-    for (const Shape::Part& part : shape.parts()) mark(part.place);
-    for (std::size_t field = 0; field < std::size(kFieldNames); ++field) {
-        if (static_cast<Field>(field) != Field::id) mark(shape.place_of(static_cast<Field>(field)));
+    for (const Shape::Part& part : shape_->parts()) mark(part.place);
+    for (std::size_t index = 0; index < std::size(kFieldNames); ++index) {
+        const auto field = static_cast<Field>(index);
+        if (field != Field::id && field != Field::token && field != Field::at) mark(shape_->place_of(field));
     }
 }
 
 std::optional<Header> Header::find(std::string_view line, const Shape& shape) {
     for (const Dialect& dialect : kDialects) {
+        if (dialect.follow_quotes(line, false) == stream::Quotes::open) continue;
         Header header(dialect, line, shape);
         const auto known = std::ranges::count_if(
             header.names_, [&](std::string_view name) { return header.is_known(name); });
@@ -68,7 +89,9 @@ std::optional<Header> Header::find(std::string_view line, const Shape& shape) {
 }
 
 std::optional<Header> Header::suppose(std::string_view line, const Shape& shape) {
-    if (!is_utf8(line) || line.starts_with('[') || line.starts_with('{') || may_hold_signature(line))
+    const auto is_binary = [](char each) { return static_cast<unsigned char>(each) < '\t'; };
+    if (std::ranges::any_of(line, is_binary) || line.starts_with('[') || line.starts_with('{') ||
+        may_hold_signature(line))
         return {};
     for (const Dialect& dialect : kDialects) {
         Header header(dialect, line, shape);
@@ -100,6 +123,21 @@ void Header::find_column(const Shape::Place& place) {
     }
 }
 
+/// The fields that a record needs, and that have neither a column nor a source.
+std::vector<std::string> Header::lacking_fields() const {
+    const auto lacks = [this](Field field) {
+        return shape_->reads(field) && !shape_->is_given(field) && column_of(field) == Shape::kNone;
+    };
+    std::vector<std::string> lacking;
+    if (column_of(Field::token) != Shape::kNone && column_of(Field::signature) == Shape::kNone)
+        return lacking;
+    if (shape_->needs() == Needs::signature_and_key && lacks(Field::public_key))
+        lacking.emplace_back(name(Field::public_key));
+    if (lacks(Field::signature)) lacking.emplace_back(name(Field::signature));
+    if (std::ranges::all_of(kMessageFields, lacks)) lacking.emplace_back(name(Field::message));
+    return lacking;
+}
+
 void Header::check_needs() {
     std::vector<std::string> lacking;
     for (std::size_t place = 0; place < columns_.size(); ++place) {
@@ -107,25 +145,27 @@ void Header::check_needs() {
         if (each.is_given && columns_[place] == Shape::kNone) lacking.push_back(each.text);
     }
     const bool lacks_given = !lacking.empty();
-    const auto lacks = [this](Field field) {
-        const std::size_t place = shape_->place_of(field);
-        return place != Shape::kNone && !shape_->places()[place].is_given && columns_[place] == Shape::kNone;
-    };
-    const bool lacks_key = shape_->needs() == Needs::signature_and_key && lacks(Field::public_key);
-    if (lacks_key) lacking.emplace_back(name(Field::public_key));
-    if (lacks(Field::signature)) lacking.emplace_back(name(Field::signature));
-    if (std::ranges::all_of(kMessageFields, lacks)) lacking.emplace_back(name(Field::message));
+    for (std::string& field : lacking_fields()) lacking.push_back(std::move(field));
     if (lacking.empty()) return;
 
-    const std::string cause = std::string("the header lacks the column") + (lacking.size() > 1 ? "s " : " ") +
+    const std::string cause = std::string("lacks the column") + (lacking.size() > 1 ? "s " : " ") +
                               listed(lacking) + ", and has " + listed(names_);
-    if (lacks_given) {
-        fault_ = Error(ErrorKind::malformed, cause, "name one of those");
-    } else if (lacks_key && lacking.size() == 1) {
-        fault_ = Error(ErrorKind::malformed, cause, "add it, take it from another column, or give the key")
+    const bool knows_any =
+        std::ranges::any_of(names_, [this](std::string_view each) { return is_known(each); });
+    if (lacks_given && !std::ranges::all_of(names_, is_utf8)) {
+        fault_ =
+            Error(ErrorKind::malformed, "the header is not UTF-8, but perhaps Windows-1252, so it " + cause,
+                  "save the list as UTF-8, which spreadsheets call 'CSV UTF-8'");
+    } else if (lacks_given) {
+        fault_ = Error(ErrorKind::malformed, "the header " + cause, "name one of those");
+    } else if (lacking.size() == 1 && lacking[0] == name(Field::public_key)) {
+        fault_ = Error(ErrorKind::malformed, "the header " + cause,
+                       "add it, take it from another column, or give the key")
                      .with(Remedy::give_public_key);
     } else {
-        fault_ = Error(ErrorKind::malformed, cause, "say which column holds each field")
+        fault_ = Error(ErrorKind::malformed,
+                       (knows_any ? "the header " : "the header has none of the known names: it ") + cause,
+                       "say which column holds each field")
                      .with(Remedy::name_field, lacking.back() + "=COLUMN");
     }
 }
@@ -141,23 +181,56 @@ bool Header::is_title(std::string_view line) const {
     return names_.size() > 1 && (cells.size() < names_.size() || count_filled(cells) < 2);
 }
 
-void Header::split(std::string_view row, ParsedRow& out) const {
-    dialect_.split(row, names_.size(), out);
-    // Two stray quotes make one cell of the rows between them. In a cell that is verified, that spoils the
-    // record; in any other, it would hide those rows.
-    for (std::size_t column = 0; column < out.members.size(); ++column) {
-        const std::string_view cell = out.members[column].text;
-        if (is_verified_[column] || (cell.find('\n') == cell.npos && cell.find('\r') == cell.npos)) continue;
-        if (!may_hold_signature(cell)) continue;
-        out.members.resize(column);
-        throw Error(ErrorKind::malformed,
-                    "the quote that opens cell " + std::to_string(column + 1) +
-                        " runs over several lines, which seem to hold other records",
-                    "put a cell that holds a quote in quotes, and double the one within");
-    }
+bool Header::fits(std::string_view line) const {
+    return names_.size() > 1 && dialect_.cells(line).size() >= names_.size();
 }
 
-bool Header::is_header(Members cells) const {
+bool Header::measure(std::string_view row) {
+    const bool is_first = !std::exchange(has_measured_, true);
+    ParsedRow cells;
+    try {
+        dialect_.split(row, stream::kMaxMembers, stream::kMaxMembers, cells);
+    } catch (const Error&) {
+        return true;  // It is told when its turn comes.
+    }
+    const std::size_t count = cells.members.size();
+    if (count < names_.size()) return !is_first;
+    // "Roe, Kim" in every row is no delimiter at the end of every row.
+    if (count > names_.size() && std::ranges::any_of(cells.members, &Member::is_padded)) return true;
+    width_ = std::min(count, width_.value_or(count));
+    return count > names_.size();
+}
+
+void Header::split(std::string_view row, ParsedRow& out) const {
+    // A signature tells whether its own cells are the right ones. Nothing tells that of cells to be signed.
+    const bool is_to_be_signed = shape_->needs() == Needs::message;
+    dialect_.split(row, names_.size(), is_to_be_signed ? width_.value_or(names_.size()) : SIZE_MAX, out);
+    const std::optional<std::size_t> stray = is_to_be_signed ? dialect_.find_stray_quotes(row, names_.size())
+                                                             : find_hidden_signatures(out.members);
+    if (!stray) return;
+    out.members.resize(std::min(*stray, out.members.size()));
+    const auto breaks = std::max(std::ranges::count(row, '\n'), std::ranges::count(row, '\r'));
+    throw Error(ErrorKind::malformed,
+                "the quote that opens cell " + std::to_string(*stray + 1) +
+                    (breaks == 0 ? " seems to be a stray one"
+                                 : " runs over " + std::to_string(breaks + 1) +
+                                       " lines, which seem to hold other records"),
+                "put a cell that holds a quote in quotes, and double the one within; if the cell is meant "
+                "so, use JSON Lines");
+}
+
+/// Two stray quotes make one cell of the rows between them. In a cell that is verified, that spoils the
+/// record; in any other, it would hide those rows.
+std::optional<std::size_t> Header::find_hidden_signatures(stream::Members cells) const {
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        const std::string_view cell = cells[column].text;
+        if (is_verified_[column] || (cell.find('\n') == cell.npos && cell.find('\r') == cell.npos)) continue;
+        if (may_hold_signature(cell)) return column;
+    }
+    return std::nullopt;
+}
+
+bool Header::is_header(stream::Members cells) const {
     std::size_t names = 0;
     for (const Member& cell : cells) {
         const std::string_view text = trim_blanks(cell.text);

@@ -1,8 +1,10 @@
 #include "list/layout.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "format/explain.hpp"
+#include "list/jws.hpp"
 #include "stream/json.hpp"
 #include "stream/lines.hpp"
 
@@ -10,7 +12,6 @@ namespace edhs::list {
 namespace {
 
 constexpr std::size_t kMaxLinesBeforeLayout = 1000;
-constexpr std::size_t kLinesThatExplain = 10;
 
 bool begins_json_record(std::string_view line) {
     line = trim_blanks(line);
@@ -32,34 +33,94 @@ Error stray_error(std::string_view line, const Shape& shape) {
 }
 
 void Layout::see(const Row& line) {
+    if (continue_header(line)) return;
     if (begins_json_record(line.text)) {
         kind_ = RowKind::json;
-    } else if (std::optional<Header> header = Header::find(line.text, shape_)) {
-        adopt(std::move(*header), line.number);
-    } else {
+    } else if (shape_.reads(Field::token) && looks_like_token(line.text)) {
+        kind_ = RowKind::line;
+        preamble_end_ = 0;  // What came before are bad tokens.
+    } else if (!take_header(line.text, line.number, line.number)) {
         preamble_end_ = line.number;
-        if (lines_seen_ < kLinesThatExplain) first_lines_.push_back({std::string(line.text), line.number});
-        has_seen_too_much_ = ++lines_seen_ > kMaxLinesBeforeLayout || line.offset > kMaxLineSize;
+        unexplained_.push_back({std::string(line.text), line.number});
+        has_seen_too_much_ = ++lines_seen_ > kMaxLinesBeforeLayout || line.offset > stream::kMaxLineSize;
     }
 }
 
-void Layout::adopt(Header header, std::uint64_t line) {
-    kind_ = RowKind::table;
-    header_ = std::move(header);
-    preamble_end_ = line;
+RowKind Layout::kind_of(std::string_view line) const {
+    if (trim_blanks(line).starts_with('{') || !shape_.reads(Field::token)) return RowKind::json;
+    return kind_ == RowKind::line || looks_like_token(line) ? RowKind::line : RowKind::json;
 }
 
-void Layout::give_up() {
-    const std::vector<Seen> lines = std::exchange(first_lines_, {});
-    if (cause_ || lines.empty()) return;
-    cause_ = explain(Subject::list, bytes_of(lines[0].text));
-    if (trim_blanks(lines[0].text) == "[" || lines[0].text.starts_with("[{")) cause_ = json_array_error();
-    if (cause_) return;
+/// Whether `line` ends a header of several lines. That is tried first, since it might pass for one alone.
+bool Layout::continue_header(const Row& line) {
+    if (open_quote_) open_quote_->text.append(1, '\n').append(line.text);
+    if (std::ranges::count(line.text, '"') % 2 == 0) return false;
+    const std::optional<Seen> before = std::exchange(open_quote_, Seen{std::string(line.text), line.number});
+    return before && take_header(before->text, before->number, line.number);
+}
+
+bool Layout::take_header(std::string_view text, std::uint64_t first, std::uint64_t last) {
+    std::optional<Header> header = Header::find(text, shape_);
+    if (header) adopt(std::move(*header), first, last);
+    return header.has_value();
+}
+
+void Layout::adopt(Header header, std::uint64_t first, std::uint64_t last) {
+    kind_ = RowKind::table;
+    fault_ = header.fault();
+    header_ = std::move(header);
+    header_begin_ = first;
+    preamble_end_ = last;
+}
+
+/// Adopts the first line that could be a header with other names, and for which `test(header, next_line)`
+/// holds.
+template <class Test>
+bool Layout::suppose_header(std::span<const Seen> lines, Test test) {
     for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
-        if (shape_.needs() != Needs::message && !may_hold_signature(lines[i + 1].text)) continue;
-        if (std::optional<Header> header = Header::suppose(lines[i].text, shape_)) {
-            return adopt(std::move(*header), lines[i].number);
-        }
+        std::optional<Header> header = Header::suppose(lines[i].text, shape_);
+        if (!header || !test(*header, lines[i + 1].text)) continue;
+        adopt(std::move(*header), lines[i].number, lines[i].number);
+        return true;
+    }
+    return false;
+}
+
+void Layout::give_up(bool more_may_come) {
+    const std::vector<Seen> lines = std::exchange(unexplained_, {});
+    if (fault_ || lines.empty()) return;
+    fault_ = explain(Subject::list, bytes_of(lines[0].text));
+    if (trim_blanks(lines[0].text) == "[" || lines[0].text.starts_with("[{"))
+        fault_ = stream::json_array_error();
+    if (fault_) return;
+    if (const auto wide = std::ranges::find_if(lines, has_too_many_columns, &Seen::text);
+        wide != lines.end()) {
+        fault_ = Error(ErrorKind::limit,
+                       "line " + std::to_string(wide->number) + " has more columns than the limit of 16384",
+                       "remove those that are not needed");
+        return;
+    }
+
+    const bool is_signed = shape_.needs() != Needs::message;
+    const auto precedes_signature = [](const Header&, std::string_view next) {
+        return may_hold_signature(next);
+    };
+    const auto precedes_row = [](const Header& header, std::string_view next) { return header.fits(next); };
+    bool is_found = is_signed && suppose_header(lines, precedes_signature);
+    if (!is_found && !(is_signed && more_may_come)) is_found = suppose_header(lines, precedes_row);
+    if (!has_seen_too_much_) {
+        if (!is_found && !is_signed)
+            suppose_header(lines, [](const Header&, std::string_view) { return true; });
+    } else if (is_found) {
+        fault_ = Error(fault_->kind(),
+                       fault_->what() + std::string("; no other is within the limit of 1000 title lines"),
+                       fault_->hint())
+                     .with(fault_->remedy(), fault_->remedy_value());
+    } else {
+        fault_ = Error(ErrorKind::limit,
+                       "no JSON object and no header in its first 1000 lines or 16 MiB, which is the limit "
+                       "for title lines",
+                       "remove the lines above the header, or " + layout_hint(shape_));
     }
 }
 

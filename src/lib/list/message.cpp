@@ -9,14 +9,27 @@
 namespace edhs::list {
 namespace {
 
-/// Notes what a cell's text needs noted. JSON strings were checked when they were parsed.
-void check_cell(const Member& value, std::string_view source, RecordMessage& message) {
+bool is_to_be_signed(const Fields& fields) { return fields.shape().needs() == Needs::message; }
+
+/// JSON strings were checked when they were parsed.
+void check_cell(const Fields& fields, std::size_t place, RecordMessage& message) {
+    const Member& value = *fields.at(place);
     if (value.kind != Member::Kind::cell) return;
+    const std::string& source = fields.shape().places()[place].text;
     if (!is_utf8(value.text)) {
         throw Error(ErrorKind::malformed, quoted_text(source) + " is not UTF-8",
                     "save the list as UTF-8, or use message_hex");
     }
-    message.has_leading_space |= value.text.starts_with(' ');
+    if (value.is_padded() && is_to_be_signed(fields)) {
+        throw Error(ErrorKind::ambiguous, quoted_text(source) + " begins with a space, which may be padding",
+                    "remove the space, or put the cell in quotes to have it signed");
+    }
+    message.has_leading_space |= value.is_padded();
+}
+
+/// A gap, as in a row of totals. Signatures that were made over one can still be verified.
+bool is_gap(const Fields& fields, const Member& value) {
+    return is_to_be_signed(fields) && (value.kind == Member::Kind::null || trim_blanks(value.text).empty());
 }
 
 RecordMessage fill_template(const Fields& fields, Arena& arena) {
@@ -27,9 +40,9 @@ RecordMessage fill_template(const Fields& fields, Arena& arena) {
         if (place == Shape::kNone) continue;
         const std::string& source = fields.shape().places()[place].text;
         const Member* value = fields.at(place);
-        if (value == nullptr)
+        if (value == nullptr || is_gap(fields, *value))
             throw Error(ErrorKind::malformed, "no value for the template's " + quoted_text(source));
-        check_cell(*value, source, message);
+        check_cell(fields, place, message);
         size += value->text.size();
     }
     const std::span<std::uint8_t> bytes = arena.take(size);
@@ -46,7 +59,10 @@ ByteView read_base64(const Fields& fields, Field field, Arena& arena) {
     const std::string_view text = *fields.exact(field);
     if (const std::optional<Bytes> bytes = from_base64(text)) return arena.copy(*bytes);
     if (const std::optional<Bytes> bytes = decode_base64<Bytes>(text)) return arena.copy(*bytes);
-    throw Error(ErrorKind::malformed, fields.label(field) + " is not base64");
+    const bool was_formula = text.starts_with('#') || text.starts_with('=');
+    throw Error(
+        ErrorKind::malformed, fields.label(field) + " is not base64",
+        was_formula ? "a spreadsheet takes a leading + or - for a formula; import the column as text" : "");
 }
 
 }  // namespace
@@ -73,7 +89,9 @@ RecordMessage read_message(const Fields& fields, Arena& arena) {
     for (const Field field : kMessageFields) {
         if (fields[field] == nullptr) continue;
         if (!fields.exact(field)) {
-            has_empty_cell |= field != Field::file && fields[field]->kind == Member::Kind::cell;
+            // In a column that was not written for edhs, an empty cell is a gap.
+            has_empty_cell |= field != Field::file && fields[field]->kind == Member::Kind::cell &&
+                              !(is_to_be_signed(fields) && fields.shape().is_given(field));
         } else if (chosen) {
             throw Error(ErrorKind::malformed,
                         "two messages: " + fields.label(*chosen) + " and " + fields.label(field), "give one");
@@ -83,7 +101,7 @@ RecordMessage read_message(const Fields& fields, Arena& arena) {
     }
     if (!chosen && has_empty_cell) return {};
     if (!chosen) {
-        const auto is_read = [&](Field field) { return fields.shape().place_of(field) != Shape::kNone; };
+        const auto is_read = [&](Field field) { return fields.shape().reads(field); };
         throw fields.lacking(*std::ranges::find_if(kMessageFields, is_read), "message",
                              "give one of message, message_hex, message_base64 and file");
     }
@@ -91,9 +109,7 @@ RecordMessage read_message(const Fields& fields, Arena& arena) {
     if (chosen == Field::message_hex) return {read_hex(fields, *chosen, arena), *chosen};
     if (chosen == Field::message_base64) return {read_base64(fields, *chosen, arena), *chosen};
     RecordMessage message{arena.copy(bytes_of(fields[*chosen]->text)), *chosen};
-    if (chosen == Field::message) {
-        check_cell(*fields[*chosen], fields.shape().places()[fields.shape().place_of(*chosen)].text, message);
-    }
+    if (chosen == Field::message) check_cell(fields, fields.shape().place_of(*chosen), message);
     return message;
 }
 
@@ -109,6 +125,9 @@ ByteView MessageParser::parse(const Row& row) {
     if (message.field == Field::file) {
         throw Error(ErrorKind::unsupported, "the field 'file' is refused", "put the message in the record");
     }
+    if (row.kind == RowKind::table && trim_blanks(text_of(message.bytes)).empty() &&
+        message.field == Field::message)
+        throw Error(ErrorKind::malformed, "the message's cell is empty");
     return message.bytes;
 }
 

@@ -43,7 +43,7 @@ public:
 
     /// Valid until the next call. Throws `Error` for a malformed record.
     RecordMessage parse_or_file(const Row& row);
-    /// The same, where the message must be in the record.
+    /// The same for a ticket, whose message must be in the record, and cannot be an empty cell.
     ByteView parse(const Row& row);
 
     /// Of the last row, even if it was malformed.

@@ -15,7 +15,7 @@ template <class Enum>
 std::optional<Enum> read_choice(const Fields& fields, Field field, Names names) {
     const std::optional<std::string_view> text = fields.word(field);
     if (!text) return std::nullopt;
-    return parse_name<Enum>(names, in_lower_case(*text), name(field));
+    return parse_name<Enum>(names, stream::in_lower_case(*text), name(field));
 }
 
 /// The rules' scheme and format are not forced on the key, since a key of another scheme is invalid and not

@@ -50,8 +50,18 @@ Shape::Shape(const ListShape& shape, Needs needs) : needs_(needs) {
         fields_[field] = add_place(source, true);
     }
     if (shape.message_template) parse_template(*shape.message_template);
-    for (std::size_t field = message_is_placed ? kMessageFieldCount : 0; field < names.size(); ++field) {
-        if (fields_[field] == kNone) fields_[field] = add_place(names[field], false);
+    // To say where a token is, or where a signed message is, rules the other out.
+    const bool has_tokens = reads(Field::token);
+    const bool has_signatures = message_is_placed || reads(Field::signature) || reads(Field::public_key);
+    if (has_tokens && has_signatures) {
+        throw Error(ErrorKind::bad_argument, "a token needs no message, signature or key beside it",
+                    "give a source for the one or for the others");
+    }
+    for (std::size_t index = message_is_placed ? kMessageFieldCount : 0; index < names.size(); ++index) {
+        const auto field = static_cast<Field>(index);
+        const bool is_of_token = field == Field::token || field == Field::at;
+        if (reads(field) || (field != Field::id && (is_of_token ? has_signatures : has_tokens))) continue;
+        fields_[index] = add_place(names[index], false);
     }
 }
 

@@ -5,8 +5,15 @@
 
 #include "edhs/list.hpp"
 #include "stream/members.hpp"
+#include "stream/row.hpp"
 
 namespace edhs::list {
+
+using stream::Member;
+using stream::ParsedRow;
+using stream::Row;
+using stream::RowKind;
+using stream::trim_blanks;
 
 enum class Field : std::uint8_t {
     message,
@@ -20,17 +27,20 @@ enum class Field : std::uint8_t {
     scheme,
     variant,
     context_hex,
+    token,
+    at,
 };
 
-inline constexpr std::string_view kFieldNames[] = {"message", "message_hex", "message_base64", "file",
-                                                   "id",      "signature",   "public_key",     "bits",
-                                                   "scheme",  "variant",     "context_hex"};
+inline constexpr std::string_view kFieldNames[] = {
+    "message", "message_hex", "message_base64", "file",        "id",    "signature", "public_key",
+    "bits",    "scheme",      "variant",        "context_hex", "token", "at"};
 inline constexpr Field kMessageFields[] = {Field::message, Field::message_hex, Field::message_base64,
                                            Field::file};
 
 constexpr std::string_view name(Field field) { return kFieldNames[static_cast<std::size_t>(field)]; }
 
-/// What each record must have. A list of messages has no other field but `id`.
+/// What each record must have. A list of messages, which is one to be signed, has no other field but `id`. A
+/// token may stand for a signature and its message.
 enum class Needs : std::uint8_t { message, signature, signature_and_key };
 
 class Shape {
@@ -58,6 +68,10 @@ public:
     [[nodiscard]] const std::vector<Place>& places() const { return places_; }
     /// An index into `places`, or `kNone` for a field that is not read.
     [[nodiscard]] std::size_t place_of(Field field) const { return fields_[static_cast<std::size_t>(field)]; }
+    [[nodiscard]] bool reads(Field field) const { return place_of(field) != kNone; }
+    [[nodiscard]] bool is_given(Field field) const {
+        return reads(field) && places_[place_of(field)].is_given;
+    }
     /// Empty without a template.
     [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
 

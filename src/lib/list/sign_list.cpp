@@ -18,21 +18,19 @@ void add_digits(JsonLine& line, Field field, std::string_view digits) {
     line.add_json(name(field), std::string(1, '"').append(digits).append(1, '"'));
 }
 
-class ListSigner final : public Worker {
+class ListSigner final : public stream::Worker {
 public:
     ListSigner(const RowReader& reader, const SecretKey& key, const SignListOptions& options,
                const Root& root, const SignedCallback& callback)
         : key_(key), options_(options), root_(root), callback_(callback), parser_(reader) {}
 
-    void work(std::span<const Row> rows, Turn& turn) override {
+    void work(std::span<const Row> rows, stream::Turn& turn) override {
         SignedRecords records;
         records.json_lines.reserve(rows.size() * 512);
         for (const Row& row : rows) {
             const std::size_t start = records.json_lines.size();
             try {
-                const RecordMessage message = parser_.parse_or_file(row);
-                append_record(message, records.json_lines);
-                if (message.has_leading_space) ++records.with_leading_space;
+                append_record(parser_.parse_or_file(row), records.json_lines);
                 ++records.count;
             } catch (const Error& error) {
                 if (error.kind() == ErrorKind::internal) throw;
@@ -69,7 +67,7 @@ private:
         if (variant == Variant::pure && !context.empty()) line.add(name(Field::variant), name(Variant::ctx));
         if (!context.empty()) add_digits(line, Field::context_hex, to_hex(context));
         line.end();
-        if (out.size() - start > kMaxLineSize) {
+        if (out.size() - start > stream::kMaxLineSize) {
             throw Error(ErrorKind::limit, "the signed record would be longer than the limit of 16 MiB",
                         "put a long message in a file, and name it in the field 'file'");
         }
@@ -105,8 +103,8 @@ ListSummary sign_list(const ListInput& input, const SecretKey& key, const SignLi
     static_cast<void>(sign(key, {}, options.domain));
     const Root root(options.root);
     RowReader rows(input, options.shape, Needs::message);
-    run_pipeline(rows, {.threads = options.threads, .slow_rows = true, .most_rows = 128},
-                 [&] { return std::make_unique<ListSigner>(rows, key, options, root, take); });
+    stream::run_pipeline(rows, {.threads = options.threads, .slow_rows = true, .most_rows = 128},
+                         [&] { return std::make_unique<ListSigner>(rows, key, options, root, take); });
     return rows.summary();
 }
 

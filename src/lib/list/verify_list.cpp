@@ -5,8 +5,8 @@
 #include "list/candidates.hpp"
 #include "list/record.hpp"
 #include "list/root.hpp"
-#include "list/shard.hpp"
 #include "stream/pipeline.hpp"
+#include "stream/shard.hpp"
 #include "system/threads.hpp"
 #include "verify/sums.hpp"
 
@@ -44,7 +44,7 @@ struct SlowTrial {
     bool is_file;
 };
 
-class ListVerifier final : public Worker {
+class ListVerifier final : public stream::Worker {
 public:
     ListVerifier(const RowReader& reader, const VerifyListOptions& options, const Root& root,
                  const AnswerCallback& callback)
@@ -57,7 +57,7 @@ public:
                       {options.rules.keys, Scheme::ed448},
                       {options.rules.keys, Scheme::p256}} {}
 
-    void work(std::span<const Row> rows, Turn& turn) override {
+    void work(std::span<const Row> rows, stream::Turn& turn) override {
         now_ = options_.at.value_or(current_time());
         file_bytes_ = 0;
         arena_.clear();
@@ -304,14 +304,15 @@ ListSummary verify_list(const ListInput& input, VerifyListOptions options, const
     RowReader reader(input, options.shape,
                      rules.keys != nullptr ? Needs::signature : Needs::signature_and_key,
                      options.answer_each_record ? OnFault::answer_each_row : OnFault::stop);
-    ShardRows rows(reader, options.shard);
+    stream::ShardRows rows(reader, reader.text(), options.shard);
     const bool has_many_keys = bare_keys.keys().size() > 16;
     const bool has_slow_rows = options.root || rules.max_bits > 0 || has_many_keys;
     const bool sums = ed25519::is_cofactored(options.batch.policy) && !has_slow_rows &&
                       rules.scheme.value_or(Scheme::ed25519) == Scheme::ed25519;
-    run_pipeline(rows, {options.threads, has_slow_rows, sums ? ed25519::kLargestBatch : kMostBlockRows},
-                 [&] { return std::make_unique<ListVerifier>(reader, options, root, answer); });
-    return rows.summary();
+    stream::run_pipeline(rows,
+                         {options.threads, has_slow_rows, sums ? ed25519::kLargestBatch : kMostBlockRows},
+                         [&] { return std::make_unique<ListVerifier>(reader, options, root, answer); });
+    return rows.with_bounds(reader.summary());
 }
 
 }  // namespace edhs

@@ -15,7 +15,7 @@
 #include "edhs/codec.hpp"
 #include "edhs/error.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 namespace {
 
 /// The first place from `at` on that holds a quote, a backslash, a control character or a byte above 127; or
@@ -223,4 +223,4 @@ void parse_json_container(std::string_view text, ParsedRow& out) {
     JsonParser(text, out).parse_container();
 }
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

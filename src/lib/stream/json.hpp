@@ -9,7 +9,7 @@
 #include "edhs/error.hpp"
 #include "stream/members.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 
 /// The deepest nesting, counting the record itself.
 inline constexpr unsigned kMaxJsonDepth = 64;
@@ -22,4 +22,4 @@ void parse_json_object(std::string_view text, ParsedRow& out);
 /// Reads the text of a member that is a container. An array's members have no names.
 void parse_json_container(std::string_view text, ParsedRow& out);
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace edhs::list {
+namespace edhs::stream {
 
 Got LineReader::next(Row& line, Clock::time_point deadline) {
     std::size_t end = find_ending();
@@ -48,7 +48,7 @@ void LineReader::check_length(std::size_t end) const {
     if (end - next_.in_text == kMaxLineSize + 1 && stream_.text()[end - 1] == '\r') return;
     throw at_line(stream_.input(), next_.number,
                   {ErrorKind::limit, "the line is longer than the limit of 16 MiB",
-                   "put a long message in a file, and name it in the field 'file'"});
+                   "put long content in a file, and name it in the field 'file'"});
 }
 
 bool LineReader::fill(Clock::time_point deadline) {
@@ -71,4 +71,4 @@ void LineReader::replay() {
     held_.reset();
 }
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

@@ -3,7 +3,7 @@
 
 #include "stream/text_stream.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 
 /// The longest line, and the longest row of several lines, in bytes of UTF-8.
 inline constexpr std::size_t kMaxLineSize = std::size_t{16} << 20;
@@ -48,4 +48,4 @@ private:
     char ending_ = 0;           // Until the first line has shown it.
 };
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace edhs::list {
+namespace edhs::stream {
 
 struct Member {
     enum class Kind : std::uint8_t {
@@ -22,8 +22,11 @@ struct Member {
     std::string_view name;
     std::string_view text;  ///< What a string or a cell holds; any other value as it was written.
     Kind kind;
+    bool is_quoted = false;  ///< For a cell.
 
     [[nodiscard]] bool is_text() const { return kind == Kind::string || kind == Kind::cell; }
+    /// Whether it is a cell that begins with a space, which may be padding or follow a comma in its text.
+    [[nodiscard]] bool is_padded() const { return kind == Kind::cell && !is_quoted && text.starts_with(' '); }
     [[nodiscard]] bool is_absent() const {
         return kind == Kind::null || (kind == Kind::cell && text.empty());
     }
@@ -66,4 +69,4 @@ inline std::string in_lower_case(std::string_view text) {
     return lower;
 }
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

@@ -11,7 +11,7 @@
 #include "edhs/error.hpp"
 #include "system/threads.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 namespace {
 
 using std::chrono::milliseconds;
@@ -254,4 +254,4 @@ void run_pipeline(RowSource& rows, const PipelineOptions& options,
     Pipeline(rows, options, make_worker).run();
 }
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

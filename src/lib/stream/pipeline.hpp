@@ -7,7 +7,7 @@
 
 #include "stream/row.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 
 /// A block's place in the order of the answers.
 class Turn {
@@ -46,4 +46,4 @@ struct PipelineOptions {
 void run_pipeline(RowSource& rows, const PipelineOptions& options,
                   const std::function<std::unique_ptr<Worker>()>& make_worker);
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

@@ -4,11 +4,18 @@
 #include <utility>
 
 #include "base/saved_text.hpp"
+#include "stream/members.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
+namespace {
+
+/// Input that gives no row may come without end, and must not hold up the answers to the rows before it.
+constexpr std::uint64_t kMostSkippedAtOnce = std::uint64_t{1} << 20;
+
+}  // namespace
 
 Got PlainLines::next(Row& row, Clock::time_point deadline) {
-    for (;;) {
+    for (const std::uint64_t from = offset_; offset_ - from < kMostSkippedAtOnce;) {
         const std::string_view rest = stream_.text().substr(start_);
         const auto ending = std::find_if(rest.begin() + std::exchange(searched_, 0), rest.end(),
                                          [](char each) { return each == '\n' || each == '\r'; });
@@ -33,11 +40,13 @@ Got PlainLines::next(Row& row, Clock::time_point deadline) {
         const std::string_view mark = take(is_whole ? 1 : 0);
         const bool completes_crlf = std::exchange(after_return_, mark == "\r") && size == 0 && mark == "\n";
         if (is_whole && !completes_crlf) ++number_;
-        if (!std::exchange(skipping_, !is_whole) && !text.empty()) {
+        const bool is_blank = row.kind == RowKind::line && trim_blanks(text).empty();
+        if (!std::exchange(skipping_, !is_whole) && !is_blank) {
             has_rows_ = true;
             return Got::one;
         }
     }
+    return Got::nothing_yet;
 }
 
 std::string_view PlainLines::take(std::size_t size) {
@@ -52,4 +61,4 @@ double PlainLines::fraction() const {
     return size == 0 ? 0 : std::min(1.0, static_cast<double>(offset_) / static_cast<double>(size));
 }
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

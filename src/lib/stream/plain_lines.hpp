@@ -3,9 +3,9 @@
 
 #include "stream/text_stream.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 
-/// A row for each line that is not empty, untrimmed. LF, CR and CRLF each end a line at once, since a scanner
+/// A row for each line that is not blank, untrimmed. LF, CR and CRLF each end a line at once, since a scanner
 /// sends nothing after its last key.
 class PlainLines final : public RowSource {
 public:
@@ -31,4 +31,4 @@ private:
     bool has_rows_ = false;
 };
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

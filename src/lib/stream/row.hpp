@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-namespace edhs::list {
+namespace edhs::stream {
 
 using Clock = std::chrono::steady_clock;
 
@@ -29,8 +29,9 @@ enum class Got : std::uint8_t { one, nothing_yet, end };
 
 class RowSource {
 public:
-    /// The next row, valid until the next call; `nothing_yet` if none has come by `deadline`. Throws `Error`
-    /// for an input without rows, one that cannot be read, or one past a limit.
+    /// The next row, valid until the next call; `nothing_yet` if none has come by `deadline`, or after much
+    /// that is no row. Throws `Error` for an input without rows, one that cannot be read, or one past a
+    /// limit.
     virtual Got next(Row& row, Clock::time_point deadline) = 0;
 
     /// How much has been read, from 0 to 1; always 0 for a pipe.
@@ -40,4 +41,4 @@ protected:
     ~RowSource() = default;
 };
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

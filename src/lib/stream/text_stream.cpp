@@ -14,7 +14,7 @@ namespace edhs {
 ListInput::ListInput(InputFile& file)
     : source(file), name(file.name()), size(file.size()), descriptor(size ? -1 : file.descriptor()) {}
 
-namespace list {
+namespace stream {
 namespace {
 
 constexpr std::size_t kPieceSize = std::size_t{64} << 10;
@@ -83,5 +83,5 @@ std::uint64_t TextStream::size_in_input(std::string_view text) const {
     return 2 * units;
 }
 
-}  // namespace list
+}  // namespace stream
 }  // namespace edhs

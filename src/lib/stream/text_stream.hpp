@@ -5,7 +5,7 @@
 #include "edhs/list.hpp"
 #include "stream/row.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 
 /// `error`, with the input and the line named before its cause.
 Error at_line(const ListInput& input, std::uint64_t line, const Error& error);
@@ -42,4 +42,4 @@ private:
     bool ended_ = false;
 };
 
-}  // namespace edhs::list
+}  // namespace edhs::stream

@@ -54,18 +54,18 @@ public:
         GateOptions shallow = options_;
         shallow.search.threads = 1;
         shallow.search.progress = nullptr;
-        list::PlainLines lines(input, kMaxEncodedPayload);
-        list::run_pipeline(lines, {.threads = options_.search.threads, .most_rows = kMostUnanswered},
-                           [&] { return std::make_unique<Worker>(*this, shallow, take); });
+        stream::PlainLines lines(input, kMaxEncodedPayload);
+        stream::run_pipeline(lines, {.threads = options_.search.threads, .most_rows = kMostUnanswered},
+                             [&] { return std::make_unique<Worker>(*this, shallow, take); });
     }
 
 private:
-    class Worker final : public list::Worker {
+    class Worker final : public stream::Worker {
     public:
         Worker(State& gate, const GateOptions& options, const Callback& take)
             : gate_(gate), take_(take), reader_(gate.keys_, options) {}
 
-        void work(std::span<const list::Row> rows, list::Turn& turn) override {
+        void work(std::span<const stream::Row> rows, stream::Turn& turn) override {
             const auto scans = std::make_shared<ticket::Scans>();
             scans->answers.resize(rows.size());
             std::vector<Bytes> payloads;
@@ -91,9 +91,9 @@ private:
         }
 
     private:
-        std::optional<Bytes> decode(const list::Row& row, ScanAnswer& answer) {
+        std::optional<Bytes> decode(const stream::Row& row, ScanAnswer& answer) {
             answer.line = row.number;
-            if (row.kind != list::RowKind::too_long) {
+            if (row.kind != stream::RowKind::too_long) {
                 return reader_.decode(row.text, ticket::ScanReader::Form::line, answer);
             }
             answer.reason = Error(ErrorKind::limit, "the line is too long: the limit is 5 MiB");

@@ -66,15 +66,15 @@ private:
     std::unordered_map<std::size_t, std::uint64_t> lines_by_message_;
 };
 
-class ListPacker final : public list::Worker {
+class ListPacker final : public stream::Worker {
 public:
     ListPacker(const list::RowReader& reader, const SecretKey& key, const PackListOptions& options,
                Issuer& issuer)
         : key_(key), options_(options), issuer_(issuer), parser_(reader) {}
 
-    void work(std::span<const list::Row> rows, list::Turn& turn) override {
+    void work(std::span<const stream::Row> rows, stream::Turn& turn) override {
         const auto drafts = std::make_shared<Drafts>();
-        for (const list::Row& row : rows) {
+        for (const stream::Row& row : rows) {
             PackedRecord& record = drafts->records.emplace_back(PackedRecord{.line = row.number});
             Bytes& image = drafts->images.emplace_back();
             std::size_t& hash = drafts->message_hashes.emplace_back();
@@ -139,8 +139,8 @@ ListSummary pack_list(const ListInput& input, const SecretKey& key, const PackLi
 
     ticket::Issuer issuer(options, take);
     list::RowReader rows(input, options.shape, list::Needs::message);
-    list::run_pipeline(rows, {.threads = options.threads, .slow_rows = true, .most_rows = 256},
-                       [&] { return std::make_unique<ticket::ListPacker>(rows, key, options, issuer); });
+    stream::run_pipeline(rows, {.threads = options.threads, .slow_rows = true, .most_rows = 256},
+                         [&] { return std::make_unique<ticket::ListPacker>(rows, key, options, issuer); });
     return rows.summary();
 }
 

@@ -1,14 +1,17 @@
-#include "list/shard.hpp"
+#include "stream/shard.hpp"
 
 #include <algorithm>
 
 #include "base/compiler.hpp"
 
-namespace edhs::list {
+namespace edhs::stream {
 
-ShardRows::ShardRows(RowReader& rows, const Shard& shard)
-    : rows_(rows), given_size_(shard.size), takes_the_rest_(shard.index == shard.count && !shard.size) {
-    const ListInput& input = rows.stream().input();
+ShardRows::ShardRows(RowSource& rows, const TextStream& text, const Shard& shard)
+    : rows_(rows),
+      text_(text),
+      given_size_(shard.size),
+      takes_the_rest_(shard.index == shard.count && !shard.size) {
+    const ListInput& input = text.input();
     if (shard.index == 0 || shard.index > shard.count) {
         throw Error(ErrorKind::bad_argument, "there is no shard " + std::to_string(shard.index) + " of " +
                                                  std::to_string(shard.count));
@@ -34,7 +37,7 @@ Got ShardRows::next(Row& row, Clock::time_point deadline) {
         if (const Got got = rows_.next(row, deadline); got != Got::one) return got;
         if (!last_offset_ && given_size_ && row.offset >= *given_size_) {
             throw Error(ErrorKind::malformed,
-                        rows_.stream().input().name + " holds no records in its first " +
+                        text_.input().name + " holds no records in its first " +
                             std::to_string(*given_size_) + " bytes",
                         "give its size in bytes");
         }
@@ -48,13 +51,11 @@ double ShardRows::fraction() const {
     return done == 0 ? 0 : static_cast<double>(done) / static_cast<double>(end_ - begin_);
 }
 
-ListSummary ShardRows::summary() const {
-    ListSummary summary = rows_.summary();
-    const TextStream& stream = rows_.stream();
+ListSummary ShardRows::with_bounds(ListSummary summary) const {
     summary.begin = begin_;
-    summary.end = takes_the_rest_ ? stream.bytes_read() : end_;
-    if (given_size_) summary.bytes_beyond = *stream.input().size - *given_size_;
+    summary.end = takes_the_rest_ ? text_.bytes_read() : end_;
+    if (given_size_) summary.bytes_beyond = *text_.input().size - *given_size_;
     return summary;
 }
 
-}  // namespace edhs::list
+}  // namespace edhs::stream
