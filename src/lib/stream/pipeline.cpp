@@ -6,9 +6,9 @@
 #include <deque>
 #include <mutex>
 #include <system_error>
-#include <thread>
 
 #include "edhs/error.hpp"
+#include "system/platform.hpp"
 #include "system/threads.hpp"
 
 namespace edhs::stream {
@@ -149,9 +149,9 @@ public:
     void run() {
         work();
         std::unique_lock reading(read_mutex_);  // Whoever has it after this starts no helper.
-        std::vector<std::thread> helpers = std::move(helpers_);
+        std::vector<Thread> helpers = std::move(helpers_);
         reading.unlock();
-        for (std::thread& helper : helpers) helper.join();
+        for (Thread& helper : helpers) helper.join();
         if (order_.failure()) std::rethrow_exception(order_.failure());
         if (read_failure_) std::rethrow_exception(read_failure_);
     }
@@ -242,7 +242,7 @@ private:
     Order order_;
 
     std::mutex read_mutex_;  // Guards `rows_` and these three.
-    std::vector<std::thread> helpers_;
+    std::vector<Thread> helpers_;
     bool exhausted_ = false;
     std::exception_ptr read_failure_;
 };
