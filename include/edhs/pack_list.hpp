@@ -59,14 +59,11 @@ struct PackedRecord {
     unsigned bits = 0;
     std::optional<unsigned> qr_version{};
     std::string image{};  ///< The path of its image, which is there by now; or empty.
-    /// The line of an earlier record with the same message, among the first `kComparedMessages`.
-    std::optional<std::uint64_t> repeats{};
 };
 
-inline constexpr std::size_t kComparedMessages = 1'500'000;
-
 /// Signs and packs each record's message. `take` is given the results in order, with the fraction of a file
-/// that is done; its calls never overlap. Throws `Error` for a fault of the whole list, or a failed write.
+/// that is done; its calls never overlap. A record that repeats an earlier message is malformed. Throws
+/// `Error` for a fault of the whole list, or a failed write.
 ListSummary pack_list(
     const ListInput& input, const SecretKey& key, const PackListOptions& options,
     const std::function<void(std::span<const PackedRecord> records, double fraction)>& take);

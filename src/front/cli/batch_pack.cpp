@@ -2,6 +2,7 @@
 #include "cli/key_options.hpp"
 #include "cli/keyring_options.hpp"
 #include "cli/list_options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/payload_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/qr.hpp"
@@ -68,12 +69,8 @@ public:
                                                   progress_.update(tally(), done);
                                               });
         progress_.clear();
-        if (packed_ > 0) file.commit();  // An empty file is to replace nothing.
+        commit_records(file, packed_, malformed_ == 0);
         note_summary(summary);
-        if (packed_ > kComparedMessages) {
-            note("only repeats of the first " + std::to_string(kComparedMessages) +
-                 " messages were looked for");
-        }
         note(tally());
         note_depth_for_readers(deepest_);
         return malformed_ > 0 ? Exit::error : Exit::ok;
@@ -92,8 +89,8 @@ private:
     }
 
     void take(const PackedRecord& record, std::string& lines) {
-        if (record.fault || record.repeats) progress_.clear();
         if (record.fault) {
+            progress_.clear();
             ++malformed_;
             // The name is not the user's to choose, as the usual hint has it.
             const bool in_the_way = record.fault->kind() == ErrorKind::exists && record.fault->hint().empty();
@@ -101,11 +98,6 @@ private:
                 record.line, record.id,
                 in_the_way ? Error(ErrorKind::malformed, record.fault->what(), "--force replaces it")
                            : *record.fault);
-        }
-        if (record.repeats) {
-            note(describe_record(record.line, record.id, "warning",
-                                 "the message repeats that of line " + std::to_string(*record.repeats) +
-                                     ", and a gate admits only one of them"));
         }
         ++packed_;
         deepest_ = std::max(deepest_, record.bits);

@@ -2,6 +2,7 @@
 #include "cli/keyring_options.hpp"
 #include "cli/list_options.hpp"
 #include "cli/options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/sign_list.hpp"
@@ -70,7 +71,7 @@ public:
                 progress.update(tally(), done);
             });
         progress.clear();
-        if (signed_ > 0) file.commit();  // An empty file is to replace nothing.
+        commit_records(file, signed_, malformed_ == 0);
         note_summary(summary);
         note(tally());
         return malformed_ > 0 ? Exit::error : Exit::ok;

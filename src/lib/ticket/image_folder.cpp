@@ -5,24 +5,15 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <utility>
 
 #include "base/text.hpp"
 #include "edhs/files.hpp"
 #include "system/descriptors.hpp"
+#include "ticket/file_names.hpp"
 
 namespace edhs::ticket {
 namespace {
-
-/// What keeps `name` from being a plain file name; empty if nothing does.
-std::string_view flaw_of_name(const std::string& name, std::size_t suffix_size) {
-    if (name.empty()) return "it is empty";
-    if (name.find_first_of("/\\") != std::string::npos) return "it holds a slash";
-    if (name.front() == '.') return "it starts with a dot";
-    if (name.size() + suffix_size > NAME_MAX) return "it is too long";
-    return printable(name) == name ? "" : "it holds a character that cannot be printed";
-}
 
 void make_folders(const std::string& prefix) {
     for (std::size_t end = prefix.find('/', 1); end != std::string::npos; end = prefix.find('/', end + 1)) {
@@ -57,10 +48,12 @@ std::variant<std::string, Error> ImageFolder::claim(const PackedRecord& record) 
         return Error(ErrorKind::malformed, "the id is no plain file name: " + std::string(flaw),
                      "it names the image; choose another");
     }
-    const auto [entry, is_new] = lines_by_name_.try_emplace(name, record.line);
-    if (is_new) return prefix_ + name + suffix_;
+    const std::optional<std::uint64_t> earlier =
+        names_.claim(FirstLines::print_of(bytes_of(without_case(name))), record.line);
+    if (!earlier) return prefix_ + name + suffix_;
     return Error(ErrorKind::malformed,
-                 "line " + std::to_string(entry->second) + " already used the name " + quoted_text(name),
+                 "line " + std::to_string(*earlier) + " already used the name " + quoted_text(name) +
+                     ", in this or another case",
                  "the id names the image, so each record needs its own");
 }
 

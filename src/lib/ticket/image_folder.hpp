@@ -1,9 +1,9 @@
 #pragma once
 
-#include <unordered_map>
 #include <variant>
 
 #include "edhs/pack_list.hpp"
+#include "ticket/first_lines.hpp"
 
 namespace edhs::ticket {
 
@@ -21,7 +21,7 @@ public:
 private:
     const ImageOptions& options_;
     std::string prefix_, suffix_;
-    std::unordered_map<std::string, std::uint64_t> lines_by_name_;
+    FirstLines names_;
     bool is_made_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "edhs/pack_list.hpp"
 
+#include <unordered_map>
+
 #include "edhs/qr.hpp"
 #include "list/message.hpp"
 #include "stream/pipeline.hpp"
@@ -15,7 +17,7 @@ using PackCallback = std::function<void(std::span<const PackedRecord>, double)>;
 struct Drafts {
     std::vector<PackedRecord> records;
     std::vector<Bytes> images;
-    std::vector<std::size_t> message_hashes;
+    std::vector<std::optional<FirstLines::Print>> messages;  ///< Of those that could be read.
 };
 
 /// What depends on the records before, and so is done in their order.
@@ -28,13 +30,13 @@ public:
     void issue(Drafts& drafts, double fraction) {
         for (std::size_t i = 0; i < drafts.records.size(); ++i) {
             PackedRecord& record = drafts.records[i];
+            if (drafts.messages[i]) refuse_repeat(record, *drafts.messages[i]);
             try {
                 if (folder_) place(record, drafts.images[i]);
             } catch (const Error&) {
                 take_(std::span(drafts.records).first(i), fraction);
                 throw;
             }
-            if (!record.fault) compare(record, drafts.message_hashes[i]);
         }
         take_(drafts.records, fraction);
     }
@@ -52,18 +54,18 @@ private:
         }
     }
 
-    /// Hashes that collide would cost no more than a needless warning.
-    void compare(PackedRecord& record, std::size_t hash) {
-        if (const auto earlier = lines_by_message_.find(hash); earlier != lines_by_message_.end()) {
-            record.repeats = earlier->second;
-        } else if (lines_by_message_.size() < kComparedMessages) {
-            lines_by_message_.emplace(hash, record.line);
-        }
+    void refuse_repeat(PackedRecord& record, FirstLines::Print message) {
+        const std::optional<std::uint64_t> earlier = messages_.claim(message, record.line);
+        if (!earlier || record.fault) return;
+        record.fault = Error(ErrorKind::malformed,
+                             "the message repeats that of line " + std::to_string(*earlier) +
+                                 ", and a gate admits only one of them",
+                             "put a serial number or a seat in each");
     }
 
     const PackCallback& take_;
     std::optional<ImageFolder> folder_;
-    std::unordered_map<std::size_t, std::uint64_t> lines_by_message_;
+    FirstLines messages_;
 };
 
 class ListPacker final : public stream::Worker {
@@ -77,10 +79,10 @@ public:
         for (const stream::Row& row : rows) {
             PackedRecord& record = drafts->records.emplace_back(PackedRecord{.line = row.number});
             Bytes& image = drafts->images.emplace_back();
-            std::size_t& hash = drafts->message_hashes.emplace_back();
+            std::optional<FirstLines::Print>& print = drafts->messages.emplace_back();
             try {
                 const ByteView message = parser_.parse(row);
-                hash = std::hash<std::string_view>()(text_of(message));
+                print = FirstLines::print_of(message);
                 pack_message(message, record, image);
             } catch (const Error& error) {
                 if (error.kind() == ErrorKind::internal) throw;
