@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "system/paths.hpp"
-#include "system/sync.hpp"
+#include "system/platform.hpp"
 
 namespace edhs {
 namespace {
