@@ -31,6 +31,10 @@ constexpr bool can_recover(Scheme scheme, unsigned bits, const Domain& domain) n
 /// recovered. It does not verify.
 [[nodiscard]] Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold = false);
 
+/// For a caller that takes a signature for Ed25519's without having been told. Throws `Error` if no signer of
+/// that scheme would make it. A raw P-256 signature that passes both this and `truncate` is recovered too.
+void check_looks_like_ed25519(ByteView signature);
+
 /// Throws `Error` unless `bits` can be dropped from a signature of `scheme`, with or without `fold`.
 void check_truncation(Scheme scheme, unsigned bits, bool fold);
 /// The same for a writer, who drops whole bytes only.
@@ -74,6 +78,8 @@ struct UntruncateOptions {
     /// Without one, a deep search makes a `SearchTable` of its own and then discards it.
     const SearchTable* table = nullptr;
     ProgressCallback progress{};
+    /// P-256: saves the second search, for a signature that `truncate` took for Ed25519's. Payloads set it.
+    bool prepared_only = false;
 };
 
 /// The bits that `truncated` lacks. Throws `Error` where `untruncate` would for its length or its depth.

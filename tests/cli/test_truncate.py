@@ -1,5 +1,6 @@
 """truncate, untruncate and tables."""
 
+import json
 import os
 import pty
 import subprocess
@@ -136,6 +137,29 @@ def test_p256_from_openssl_and_back(sh, bits):
     sh("edhs untruncate -p ec.pub -s short other", status=1)
     assert "edhs verify" in sh("edhs untruncate -p ec.pub -s whole.der file", status=2).err
     assert "for Ed25519" in sh("edhs untruncate -p ec.pub -s short file --table file", status=2).err
+
+
+def test_a_raw_p256_signature_comes_back_or_is_refused(sh):
+    """Of these signatures, one in 16 has an s that could be Ed25519's S, and one in 256 an r to match."""
+    Path("card.key").write_text("11" * 32)
+    key = "card.key --key-format hex --scheme p256"
+    sh(f"edhs key convert {key} --key-type secret --public --format pem > card.pub")
+    records = "message\n" + "".join(f"{n}\n" for n in range(3000))
+    lines = sh(f"edhs batch-sign -k {key}", stdin=records.encode()).out.splitlines()
+    outcomes = set()
+    for record in map(json.loads, lines):
+        whole = record["signature"]
+        if int(whole[-2:], 16) >= 16 or len(outcomes) == 2:
+            continue
+        short = sh(f"edhs truncate -S {whole} --bits 24 || [ $? = 2 ]")
+        outcomes.add(short.out == "")
+        if short.out == "":
+            assert "--scheme p256" in short.err
+            continue
+        search = f"edhs untruncate -p card.pub -S {short.out.strip()}"
+        assert sh(search, stdin=record["message"].encode()).out.strip() == whole
+        sh(search, 1, stdin=b"another")
+    assert outcomes == {False, True}
 
 
 def test_table_files_are_the_same_however_they_are_built(sh):

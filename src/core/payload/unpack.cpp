@@ -179,6 +179,7 @@ private:
     std::vector<Recovery> recover(std::span<const BatchEntry> entries, const Reading& reading) {
         UntruncateOptions options = options_;
         options.fold = options_.fold && keys_[reading.key].scheme() == Scheme::ed25519;
+        options.prepared_only = true;
         if (entries.size() > 1 && !options.bits) return verifier_.untruncate(entries, options);
         options.bits = reading.bits;
         std::vector<Recovery> recoveries;

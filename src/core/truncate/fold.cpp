@@ -50,11 +50,16 @@ U256 fold(const U256& r, unsigned g) {
     }
     if (parts.g != 0) {
         throw Error(ErrorKind::malformed,
-                    "this signature cannot be folded: R is outside the prime-order subgroup",
-                    "truncate it without --fold");
+                    "this signature cannot be folded: R is outside the prime-order subgroup")
+            .with(Remedy::drop_fold);
     }
     for (; g > 0; --g) parts.r = add(parts.r, parts.t8);
     return encode(parts.r);
+}
+
+bool is_signers_r(const U256& r) {
+    const Split parts = split(r);
+    return parts.verdict == Verdict::valid && parts.g == 0;
 }
 
 Unfolded unfold(const U256& folded) {

@@ -12,6 +12,9 @@ inline constexpr unsigned kFoldedBits = 3;
 /// the subgroup of order ℓ.
 U256 fold(const U256& r, unsigned g);
 
+/// Whether `r` is such an encoding, as one string of 32 bytes in 16 is.
+bool is_signers_r(const U256& r);
+
 struct Unfolded {
     Verdict verdict;  ///< `valid`, unless the encoding is not canonical or is no point.
     U256 r{};

@@ -1,5 +1,5 @@
 // A signature is valid if (s/r)·R = ±P, where P = (digest/r)·G + Q and R is either point with x = r; dividing
-// by r leaves Q with no factor. Write s = s0 + t·2^n, with s0 known and t below 2^(255−n), and let K =
+// by r leaves Q with no factor. Write s = s0 + t·2^n, with s0 known and t small, and let K =
 // (s0/r)·R and W = (2^n/r)·R. Then K ± P + t·W is the point at infinity: a short discrete logarithm for each
 // sign. The baby steps j·W, for j from 1 to J, serve both; and as a key stands for −j·W too, the giant steps
 // can be 2J apart. Nothing can be computed beforehand, since W depends on the signature.
@@ -80,13 +80,12 @@ bool may_be_prepared(const U256& r, const KnownBits& known) {
     return r >= kLeastUnambiguousR && r < kOrder && known.value().bit_length() < 256;
 }
 
-std::size_t search_memory(const KnownBits& known) {
-    const StepCounts counts = step_counts(255 - known.count(), SIZE_MAX);
+std::size_t search_memory(const Range& range) {
+    const StepCounts counts = step_counts(range.size_log2, SIZE_MAX);
     return counts.babies_log2 > 16 ? kBytesPerBabyStep << counts.babies_log2 : 0;
 }
 
-Solution search(const Incomplete& signature, const KnownBits& known, std::size_t memory_limit,
-                Effort& effort) {
+Solution search(const Incomplete& signature, const Range& range, std::size_t memory_limit, Effort& effort) {
     const P256Kernels& kernels = active_kernels<P256Kernels>();
     const std::optional<Affine> key = decode_keys(kernels, {&signature.key, 1})[0];
     if (!key) return {Verdict::key_not_on_curve};
@@ -100,20 +99,21 @@ Solution search(const Incomplete& signature, const KnownBits& known, std::size_t
         kernels.add(kernels.comb_multiple(generator_comb(), signature.digest * over_r), jacobian(*key));
     if (p.z.is_zero()) return {Verdict::mismatch};  // Only s = 0 would match.
 
-    const unsigned n = known.count();
+    const U256 one{{1}}, half_step = range.shift > 0 ? one << (range.shift - 1) : (kOrder + one) >> 1;
     Jacobian multiples[2];
-    kernels.two_multiples(r, {known.value() * over_r, (U256{{1}} << (n - 1)) * over_r}, multiples);
+    kernels.two_multiples(r, {range.first * over_r, half_step * over_r}, multiples);
     const Jacobian &known_part = multiples[0], &half_w = multiples[1];
     Jacobian start;  // K + P, and then K − P.
     const auto confirmed = [&](std::int64_t t) -> std::optional<U256> {
-        if (t < 0 || t >> (255 - n) != 0) return std::nullopt;
+        if (t < 0 || t >> range.size_log2 != 0) return std::nullopt;
         if (!kernels.add(start, kernels.small_multiple(2 * static_cast<Word>(t), half_w)).z.is_zero())
             return std::nullopt;
-        return known.value() + (U256{{static_cast<Word>(t)}} << n);
+        const U256 s = range.first + (U256{{static_cast<Word>(t)}} << range.shift);
+        return is_in_range(s) ? std::optional(s) : std::nullopt;
     };
 
     // Baby step j is W/2 + (2j − 1)·W/2.
-    const StepCounts counts = step_counts(255 - n, memory_limit);
+    const StepCounts counts = step_counts(range.size_log2, memory_limit);
     effort.expect(counts.babies + 2 * counts.giants);
     const OddMultiples babies(kernels, half_w, counts.babies);
     FilterMemory memory(counts.babies_log2 + 3);

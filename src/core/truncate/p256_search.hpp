@@ -15,11 +15,22 @@ struct Incomplete {
 /// Whether a signature that was prepared for truncation can have this r, and an s with these bits.
 bool may_be_prepared(const U256& r, const KnownBits& known);
 
-/// The `memory_limit` with which `search` is fastest. It takes up to 768 KiB under any limit.
-std::size_t search_memory(const KnownBits& known);
+/// The values that s may have: first + t·2^shift, for t below 2^size_log2, which is at most 2^48.
+struct Range {
+    U256 first;
+    unsigned shift;
+    unsigned size_log2;
 
-/// Finds the s below 2^255 that has the known bits, from 208 to 255 of them, and makes the signature valid.
-Solution search(const Incomplete& signature, const KnownBits& known, std::size_t memory_limit,
-                Effort& effort);
+    /// A prepared s is below 2^255, and has lost its high bits.
+    static Range with_low_bits(const KnownBits& known) {
+        return {known.value(), known.count(), 255 - known.count()};
+    }
+};
+
+/// The `memory_limit` with which `search` is fastest. It takes up to 768 KiB under any limit.
+std::size_t search_memory(const Range& range);
+
+/// Finds the s in `range` that makes the signature valid.
+Solution search(const Incomplete& signature, const Range& range, std::size_t memory_limit, Effort& effort);
 
 }  // namespace edhs::p256

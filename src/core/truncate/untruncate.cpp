@@ -44,6 +44,13 @@ Verdict complete_ed25519(Request& request, ed25519::Stepping stepping) {
     return solution.verdict;
 }
 
+Solution search_p256(const Request& request, const p256::Incomplete& incomplete, const p256::Range& range) {
+    Effort effort(request.options.threads, request.options.progress);
+    const std::size_t wanted = p256::search_memory(range);
+    const Allowance::Loan loan = wanted != 0 ? request.tables.borrow(wanted) : nullptr;
+    return search(incomplete, range, loan ? *loan : 0, effort);
+}
+
 Verdict complete_p256(Request& request) {
     Signature& signature = request.signature;
     const KnownBits known = request.known_bits();
@@ -55,10 +62,14 @@ Verdict complete_p256(Request& request) {
     }
     const p256::Incomplete incomplete{request.key.bytes(), r,
                                       p256::load_big_endian(Sha256::of(request.message).data())};
-    Effort effort(request.options.threads, request.options.progress);
-    const std::size_t wanted = p256::search_memory(known);
-    const Allowance::Loan loan = wanted != 0 ? request.tables.borrow(wanted) : nullptr;
-    const Solution solution = search(incomplete, known, loan ? *loan : 0, effort);
+    Solution solution = search_p256(request, incomplete, p256::Range::with_low_bits(known));
+    // One raw signature in 256 cannot be told from Ed25519's, so a writer who was not told its scheme cuts it
+    // unprepared: s is big-endian, and has lost its low bits. Only one r in 16 can have come that way.
+    if (solution.verdict == Verdict::mismatch && !request.options.prepared_only &&
+        ed25519::is_signers_r(U256::load(signature.data()))) {
+        const U256 high = p256::load_big_endian(&signature[32]) >> request.bits << request.bits;
+        solution = search_p256(request, incomplete, {high, 0, request.bits});
+    }
     p256::store_big_endian(solution.s, &signature[32]);
     return solution.verdict;
 }

@@ -89,6 +89,14 @@ bool looks_folded(Scheme scheme, ByteView truncated) {
     return unfolded.verdict == Verdict::valid && unfolded.g != 0;
 }
 
+void check_looks_like_ed25519(ByteView signature) {
+    check_signature_size(Scheme::ed25519, signature);
+    if (U256::load(signature.data() + 32) >= ed25519::kOrder) return;  // `truncate` refuses that itself.
+    if (ed25519::is_signers_r(U256::load(signature.data()))) return;
+    throw Error(ErrorKind::ambiguous, "no Ed25519 signer makes this signature's R; it may be P-256's r")
+        .with(Remedy::name_scheme, "p256 or ed25519");
+}
+
 Bytes truncate(Scheme scheme, ByteView signature, unsigned bits, bool fold) {
     check_writable_truncation(scheme, bits, fold);
     check_signature_size(scheme, signature);

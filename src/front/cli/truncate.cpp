@@ -4,7 +4,6 @@
 #include "cli/key_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
-#include "edhs/truncate.hpp"
 #include "system/descriptors.hpp"
 
 namespace edhs::cli {
@@ -59,7 +58,11 @@ public:
         const std::string name = signature_.given() ? signature_.name() : path == "-" ? "stdin" : path;
         const Scheme scheme =
             scheme_ ? parse_scheme(*scheme_) : signature_scheme(text, signature_.format().encoding());
-        const Bytes wire = naming(name, [&] { return truncate(scheme, parse(text, scheme), bits, fold_); });
+        const Bytes wire = naming(name, [&] {
+            const Bytes whole = parse(text, scheme);
+            if (!scheme_ && scheme == Scheme::ed25519) check_looks_like_ed25519(whole);
+            return truncate(scheme, whole, bits, fold_);
+        });
         write_file(output, format_.encode(wire, scheme));
         return Exit::ok;
     }
