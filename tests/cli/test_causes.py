@@ -8,6 +8,7 @@ from test_keys import PUBLIC, SEED, base58, convert, jwk
 
 KEY = base64.b64encode(PUBLIC)
 SIGNATURE = base64.b64encode(bytes(range(100, 164)))
+RFC4716 = b'---- BEGIN SSH2 PUBLIC KEY ----\nComment: "a key"\n%s\n---- END SSH2 PUBLIC KEY ----\n'
 
 
 def test_public_keys(sh):
@@ -28,6 +29,13 @@ def test_public_keys(sh):
         (b'{"key": "' + KEY + b'"}', "not a JWK"),
         (KEY + "\u00a0".encode(), "non-breaking"),
         (b"SHA256:" + KEY[:-1], "fingerprint"),
+        (b"\x04\x20" + PUBLIC[:31] + b"\n", "PKCS#11"),
+        (b"0420" + PUBLIC.hex().encode() + b"\n", "OCTET STRING"),
+        (base64.b64encode(b"\x04\x41\x04" + PUBLIC * 2), "PKCS#11"),
+        (b"whpk_" + KEY, "prefix 'whpk_'"),
+        (b"whsec_" + KEY, "HMAC"),
+        (RFC4716 % public("openssh").split()[1], "RFC 4716"),
+        (b"log.example+0badcafe+" + base64.b64encode(b"\x01" + PUBLIC), "signed notes"),
     ]:
         assert cause in sh("edhs verify -p - -S 00 /dev/null", 2, stdin=text).err
 
@@ -49,6 +57,8 @@ def test_secret_keys(sh):
         (base64.b64encode(SEED + SEED + PUBLIC), "Sparkle"),
         (base64.b64encode(convert(sh, "pem")), "PEM inside base64"),
         (b"cache-1:" + pair, "prefix"),
+        (b"whsk_" + pair, "prefix 'whsk_'"),
+        (b"PRIVATE+KEY+log.example+0badcafe+" + base64.b64encode(b"\x01" + SEED), "signed notes"),
         (pair[:20] + b":" + pair[21:], "prefix"),
     ]:
         for command in ["sign -k - /dev/null", "key show -"]:
@@ -65,6 +75,10 @@ def test_signatures(sh):
         (b"'" + SIGNATURE + b"'", "quotes"),
         (base58(base64.b64decode(SIGNATURE)).encode(), "--sig-format base58"),
         (b"eyJhbGciOiJFZERTQSJ9.e30." + SIGNATURE[:-2], "JWT"),
+        (b"v1a," + SIGNATURE, "prefix 'v1a,'"),
+        (b"v1," + KEY + b" v1a," + SIGNATURE, "prefix 'v1a,'"),
+        ("tree\n7\n\n\u2014 log.example ".encode() + SIGNATURE + b"\n", "signed notes"),
+        (b"\x88\x75\x04" + bytes(115) + b"\n", "OpenPGP"),
         (b"ab" * 63 + b"a", "odd number of digits"),
     ]:
         assert cause in sh(f"edhs verify -P {PUBLIC.hex()} -s - /dev/null", 2, stdin=text).err

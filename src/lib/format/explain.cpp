@@ -6,6 +6,8 @@
 #include "base/text.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/payload.hpp"
+#include "format/encoding.hpp"
+#include "format/openpgp.hpp"
 
 namespace edhs {
 namespace {
@@ -43,6 +45,32 @@ bool is_pkcs12(Text text) {  // SEQUENCE { INTEGER 3, SEQUENCE, with a length of
 bool is_jwt(Text text) {
     const Text word = text.substr(0, text.find_first_of(kBlanks));
     return wraps(word, "{\"") && std::ranges::count(word, '.') == 2;
+}
+
+/// CKA_EC_POINT: a DER OCTET STRING around a point, as bytes, hex or base64.
+bool is_wrapped_point(Text text) {
+    const auto fits = [](ByteView bytes) {
+        constexpr std::size_t kPointSizes[] = {32, 33, 57, 65};
+        return bytes.size() > 2 && bytes[0] == 4 && bytes[1] == bytes.size() - 2 &&
+               std::ranges::count(kPointSizes, bytes[1]) != 0;
+    };
+    return fits(bytes_of(text)) || fits(decode_hex_text<Bytes>(text).value_or(Bytes())) ||
+           fits(decode_base64<Bytes>(text).value_or(Bytes()));
+}
+
+/// Go's sumdb/note: "NAME+HASH+KEY", where the hash has eight hex digits, after "PRIVATE+KEY+" for a secret.
+bool is_note_key(Text text) {
+    if (text.starts_with("PRIVATE+KEY+")) return true;
+    const Text rest = text.substr(std::min(text.find('+'), text.size()));
+    return rest.size() > 10 + kShortestKeyText && has_only(rest.substr(1, 8), kHexDigits) && rest[9] == '+';
+}
+
+/// Its signatures are lines of an em dash, a name and base64, at the end.
+bool is_signed_note(Text text) {
+    const Text line = text.substr(text.rfind('\n') + 1);
+    const Text digits = line.substr(line.rfind(' ') + 1);
+    return line.starts_with("\u2014 ") && digits.size() >= kShortestKeyText &&
+           has_only(digits, kBase64Alphabets);
 }
 
 bool is_in_quotes(Text text) {
@@ -138,6 +166,7 @@ struct Mistake {
     Remedy remedy = Remedy::none;
     const char* remedy_value = "";
     std::string (*detail)(Text) = nullptr;  ///< What follows the cause.
+    bool may_be_binary = false;             ///< Then it is given the blanks too.
 };
 
 constexpr const char* kUnquote = "remove them; jq leaves them out with -r";
@@ -170,6 +199,11 @@ constexpr Mistake kMistakes[] = {
      "this is a Tor expanded key, without a seed, which edhs cannot use", kNoSeed, ErrorKind::unsupported},
     {kKey, [](Text t) { return t.starts_with("== ed25519v1-public"); }, "this is a Tor public key file",
      "its last 32 bytes are the key: see 'tail -c 32'"},
+    {kKey, [](Text t) { return has(t, "---- BEGIN SSH2 PUBLIC KEY ----"); },
+     "this is an SSH public key in RFC 4716's format, as PuTTY saves it",
+     "'ssh-keygen -i -f FILE' gives it as OpenSSH's line", ErrorKind::unsupported},
+    {kKey, is_note_key, "this is a key for Go's signed notes, which edhs does not read",
+     "use Go's package golang.org/x/mod/sumdb/note", ErrorKind::unsupported},
     {kKey, [](Text t) { return t.starts_with("SHA256:") && t.size() == 7 + kShortestKeyText; },
      "this is a key's fingerprint, not the key", "give the key itself"},
     {kKey, [](Text t) { return t.starts_with('{') && t.ends_with('}') && !has(t, "\"kty\"") && is_utf8(t); },
@@ -182,9 +216,14 @@ constexpr Mistake kMistakes[] = {
     {kSignature, [](Text t) { return has(t, "-----BEGIN SSH SIGNATURE"); },
      "this is a signature in sshsig format, not a bare one", "", ErrorKind::wrong_protocol,
      Remedy::verify_container},
-    {kSignature, [](Text t) { return has(t, "-----BEGIN PGP SIGN"); },
-     "this is an OpenPGP signature, which edhs does not read", "check it with gpg",
-     ErrorKind::wrong_protocol},
+    {.subjects = kSignature,
+     .fits = [](Text t) { return is_openpgp_signature(bytes_of(t)); },
+     .cause = "this is an OpenPGP signature, which edhs does not read",
+     .hint = "check it with gpg",
+     .kind = ErrorKind::wrong_protocol,
+     .may_be_binary = true},
+    {kSignature, is_signed_note, "this is one of Go's signed notes, which edhs does not read",
+     "check it with Go's package golang.org/x/mod/sumdb/note", ErrorKind::wrong_protocol},
     {kSignature, [](Text t) { return has(t, "-----BEGIN "); }, "this is PEM text, not a signature",
      "check the file's name"},
 
@@ -208,6 +247,22 @@ constexpr Mistake kMistakes[] = {
     {kPayload,
      [](Text t) { return is_in_quotes(t) && std::ranges::count(t, '"') + std::ranges::count(t, '\'') <= 2; },
      "there are quotes around it", kUnquote},
+    {.subjects = bit(Subject::public_key),
+     .fits = is_wrapped_point,
+     .cause = "the key is wrapped in a DER OCTET STRING, as PKCS#11 gives it in CKA_EC_POINT",
+     .hint = "leave out its first two bytes, which are four digits of hex",
+     .may_be_binary = true},
+    {.subjects = kKey,
+     .fits = [](Text t) { return t.starts_with("whpk_") || t.starts_with("whsk_"); },
+     .cause = "it begins with Standard Webhooks' prefix ",
+     .hint = "give only what follows the prefix, as with the signature's 'v1a,'",
+     .detail = [](Text t) { return std::string(t.starts_with("whpk_") ? "'whpk_'" : "'whsk_'"); }},
+    {kSignature, [](Text t) { return t.starts_with("v1a,") || has(t, " v1a,"); },
+     "it has Standard Webhooks' prefix 'v1a,'",
+     "give only the word that follows the prefix; the message is ID.TIMESTAMP.BODY"},
+    {kKey | kSignature, [](Text t) { return t.starts_with("whsec_") || t.starts_with("v1,"); },
+     "this is for Standard Webhooks' HMAC, which is no signature scheme",
+     "edhs checks those whose key begins with 'whpk_'", ErrorKind::unsupported},
     {bit(Subject::secret_key), [](Text t) { return !prefix_of(t).empty(); },
      "there is a prefix before it, such as 'name:'", "give only what follows the prefix"},
     {.subjects = bit(Subject::public_key) | kSignature,
@@ -256,7 +311,8 @@ std::optional<Error> explain(Subject subject, ByteView text) {
     const Text body = subject == Subject::payload ? whole.substr(0, whole.find_last_not_of(kBlanks) + 1)
                                                   : without_blanks(whole);
     for (const Mistake& mistake : kMistakes) {
-        if ((mistake.subjects & bit(subject)) == 0 || !mistake.fits(body)) continue;
+        if ((mistake.subjects & bit(subject)) == 0 || !mistake.fits(mistake.may_be_binary ? whole : body))
+            continue;
         const std::string detail = mistake.detail != nullptr ? mistake.detail(body) : "";
         return Error(mistake.kind, mistake.cause + detail, mistake.hint)
             .with(mistake.remedy, mistake.remedy_value);

@@ -1,0 +1,42 @@
+#include "format/openpgp.hpp"
+
+namespace edhs {
+namespace {
+
+/// The length of the signature packet that `bytes` start with, or 0.
+std::uint64_t signature_packet_size(ByteView bytes) {
+    if (bytes.size() < 8) return 0;
+    const auto number = [&](std::size_t start, std::size_t end) {
+        std::uint64_t value = 0;
+        for (std::size_t i = start; i < end; ++i) value = value << 8 | bytes[i];
+        return value;
+    };
+    const auto packet = [&](std::size_t header, std::uint64_t body) {
+        const unsigned version = bytes[header];
+        return version >= 3 && version <= 6 ? header + body : 0;
+    };
+    switch (bytes[0]) {
+        case 0x88:
+            return packet(2, number(1, 2));  // In the legacy format, the tag tells the length's length.
+        case 0x89: return packet(3, number(1, 3));
+        case 0x8a: return packet(5, number(1, 5));
+        case 0xc2:
+            if (bytes[1] < 192) return packet(2, bytes[1]);
+            return bytes[1] < 224 ? packet(3, number(1, 3) - (192 << 8) + 192) : packet(6, number(2, 6));
+        default: return 0;
+    }
+}
+
+}  // namespace
+
+bool is_openpgp_signature(ByteView file) {
+    if (text_of(file).find("-----BEGIN PGP SIGN") != std::string_view::npos) return true;
+    do {
+        const std::uint64_t size = signature_packet_size(file);
+        if (size == 0 || size > file.size()) return false;
+        file = file.subspan(static_cast<std::size_t>(size));
+    } while (!file.empty());
+    return true;
+}
+
+}  // namespace edhs
