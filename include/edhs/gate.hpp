@@ -34,8 +34,8 @@ struct GateOptions {
     std::optional<PayloadEncoding> encoding{};
     /// Stands in for the present when keys' dates are judged.
     std::optional<Time> at{};
-    /// Lets keys of SSH, minisign and signify take part, as in `Keyring::keep_bare`.
-    bool format_named = false;
+    /// Lets keys of SSH, minisign and signify take part, as in `TrustOptions`.
+    std::optional<SignatureFormat> format{};
     /// The SQLite database of the messages that were admitted. It is made if it is not there, and may be
     /// shared by several gates. Without one, nothing is a duplicate.
     std::optional<std::string> seen{};

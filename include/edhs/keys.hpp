@@ -1,6 +1,7 @@
 // Keys in the forms that other tools keep them in. See docs/formats.md.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -37,6 +38,18 @@ std::string id_text(const KeyId& id);
 /// As `ssh-keygen -l` shows it. Throws `Error` for a compressed P-256 key that is no curve point.
 std::string fingerprint(const PublicKey& key);
 
+using Time = std::chrono::sys_seconds;
+
+[[nodiscard]] inline Time current_time() {
+    return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+}
+
+/// RFC 3339, as in 2031-05-17T18:02:11Z or 2031-05-17T20:02:11.5+02:00. A fraction of a second is dropped.
+/// Throws `Error` for any other text.
+[[nodiscard]] Time parse_time(std::string_view text);
+/// RFC 3339, in UTC.
+[[nodiscard]] std::string format_time(Time time);
+
 /// What a key file holds.
 struct KeyFile {
     PublicKey public_key;
@@ -46,6 +59,8 @@ struct KeyFile {
     std::optional<KeyId> id{};  ///< Where a format needs one and there is none, it is derived from the key.
     std::string comment{};      ///< An OpenSSH key's.
     std::string kid{};          ///< A JWK's.
+    /// The first and the last second in which the key is good, from a certificate or a JWK.
+    std::optional<Time> valid_after{}, valid_before{};
 };
 
 struct KeyReadOptions {
@@ -63,6 +78,7 @@ inline constexpr std::size_t kKeyTextLimit = 65536;
 // The readers take text however it was saved. They throw `Error` for anything but one key of the type asked
 // for, and never quote what may be secret.
 
+/// A key that is out of date is an error too. A `Keyring` judges dates at any time.
 [[nodiscard]] KeyFile parse_public_key(ByteView text, const KeyReadOptions& options = {});
 
 /// A bare seed, which looks just like a public key, is taken only if `options.format` is set.
@@ -72,12 +88,13 @@ inline constexpr std::size_t kKeyTextLimit = 65536;
 [[nodiscard]] KeyFile parse_key(ByteView text, std::optional<KeyType> type,
                                 const KeyReadOptions& options = {});
 
+/// The first two, for the file at `path`.
+[[nodiscard]] KeyFile load_public_key(const std::string& path, const KeyReadOptions& options = {});
+[[nodiscard]] KeyFile load_secret_key(const std::string& path, const KeyReadOptions& options = {});
+
 // The writers give a whole file, and throw `Error` if the format cannot hold the key.
 
 [[nodiscard]] Bytes encode_public_key(const KeyFile& key, KeyFormat format);
-
-/// A JWK Set of the public halves. A key without a `kid` gets its thumbprint (RFC 7638).
-[[nodiscard]] Bytes encode_jwk_set(std::span<const KeyFile> keys);
 
 /// Encrypts the key unless `passphrase` is empty.
 [[nodiscard]] Secret encode_secret_key(const KeyFile& key, KeyFormat format, ByteView passphrase = {});

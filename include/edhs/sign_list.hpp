@@ -12,8 +12,8 @@ namespace edhs {
 struct SignListOptions {
     ListShape shape{};
     Domain domain{};
-    SignatureEncoding encoding = SignatureEncoding::hex;  ///< One that is text.
-    unsigned bits = 0;                                    ///< How many to drop, as for `truncate`.
+    SignatureFormat encoding = SignatureFormat::hex;  ///< One that is text.
+    unsigned bits = 0;                                ///< How many to drop, as for `truncate`.
     bool fold = false;
     std::optional<std::string> root{};  ///< The folder for `file` records. Without one they are malformed.
     unsigned threads = 1;               ///< The most to use, the calling one included.

@@ -1,5 +1,5 @@
 // Signing and verifying with signature files: bare ones, minisign's, signify's and OpenSSH's. The key decides
-// which of them it writes and takes; see edhs/protocol.hpp.
+// which of them it writes and takes; see `TrustOptions`.
 #pragma once
 
 #include <functional>
@@ -50,11 +50,11 @@ private:
 /// `domain` and `name_space` are errors with a signature that cannot enforce them. The other options are
 /// errors if no key has a use for them.
 struct CheckOptions {
-    std::optional<SignatureFormat> format{};  ///< The only way to take a key out of its own protocol.
+    std::optional<SignatureFormat> format{};  ///< As in `TrustOptions`.
     std::optional<Domain> domain{};           ///< Bare.
     std::optional<std::string> name_space{};  ///< sshsig; "file" by default.
-    bool refuse_legacy =
-        false;  ///< Under minisign's and signify's keys, only a prehashed signature is valid.
+    /// Under minisign's and signify's keys, only a prehashed signature is valid.
+    bool refuse_legacy = false;
     Policy policy = Policy::standard;
     Method method = Method::automatic;
     std::optional<Time> at{};  ///< The time for the keys' dates; by default, that of each check.
@@ -72,7 +72,8 @@ struct CheckResult {
 };
 
 /// Verifies signature files under a keyring. The const members may be called from many threads. All throw
-/// `Error` for a signature that is malformed, or of a protocol that is none of the keys'.
+/// `Error` for a signature that is malformed, of a protocol that is none of the keys', or by a trusted key
+/// that edhs cannot use.
 class SignatureChecker {
 public:
     /// The domain's context must outlive the object.
@@ -84,7 +85,9 @@ public:
     [[nodiscard]] const Keyring& keyring() const noexcept;
 
     /// Reads each of the two at most once. If `signature` embeds a message, that must be `message`.
-    [[nodiscard]] CheckResult check(Message signature, Message message) const;
+    /// `signature_path`, if it ends in .minisig, says that the signature must have its trusted comment.
+    [[nodiscard]] CheckResult check(Message signature, Message message,
+                                    std::string_view signature_path = {}) const;
 
     /// Verifies the message that a signify signature embeds, and only then passes it to `write`. A long one
     /// waits in an unlinked file in TMPDIR.
@@ -92,7 +95,7 @@ public:
 
     /// `check` in two steps, so that many signatures are verified as a batch. `add` reads its arguments at
     /// once; if it throws, nothing is queued.
-    void add(Message signature, Message message);
+    void add(Message signature, Message message, std::string_view signature_path = {});
     /// Whether a longer queue would take more memory and save no time.
     [[nodiscard]] bool is_full() const noexcept;
     /// The results of all that is queued, in order.
@@ -102,5 +105,11 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+/// Verifies the file at `path`. Its signature is by default PATH.sig, or PATH.minisig if only that is there.
+/// The result's key lives in `keys`.
+[[nodiscard]] CheckResult verify_file(const Keyring& keys, const std::string& path,
+                                      const std::string& signature_path = {},
+                                      const CheckOptions& options = {});
 
 }  // namespace edhs

@@ -24,7 +24,7 @@ struct RecordRules {
     /// Detected if empty. Beside `keys`, records may have theirs in other formats too.
     std::optional<KeyFormat> key_format{};
     /// Detected if empty. Naming it also lets a record's key of another protocol take a bare signature.
-    std::optional<SignatureEncoding> signature_encoding{};
+    std::optional<SignatureFormat> signature_encoding{};
 };
 
 struct VerifyListOptions {

@@ -50,8 +50,8 @@ static_assert(
 static_assert(counts_up<KeyFormat::pem, KeyFormat::der, KeyFormat::hex, KeyFormat::base64, KeyFormat::raw,
                         KeyFormat::openssh, KeyFormat::minisign, KeyFormat::signify, KeyFormat::jwk,
                         KeyFormat::base58, KeyFormat::solana>());
-static_assert(counts_up<SignatureEncoding::hex, SignatureEncoding::base64, SignatureEncoding::base64url,
-                        SignatureEncoding::raw, SignatureEncoding::der>());
+static_assert(counts_up<SignatureFormat::hex, SignatureFormat::base64, SignatureFormat::base64url,
+                        SignatureFormat::raw, SignatureFormat::der>());
 static_assert(counts_up<PayloadEncoding::base45, PayloadEncoding::base10, PayloadEncoding::base64url,
                         PayloadEncoding::binary>());
 static_assert(counts_up<QrLevel::low, QrLevel::medium, QrLevel::quartile, QrLevel::high>());
@@ -138,9 +138,9 @@ void files() {
     CHECK(parse_key(encode_secret_key(file, KeyFormat::jwk), {}).secret_key.has_value());
 
     const Bytes signature = sign(secret, bytes_of(kText));
-    const Bytes text = encode_signature(signature, Scheme::ed25519, SignatureEncoding::base64);
+    const Bytes text = encode_signature(signature, Scheme::ed25519, SignatureFormat::base64);
     CHECK(parse_signature(text, Scheme::ed25519) == signature);
-    CHECK(parse_signature(text, Scheme::ed25519, {SignatureEncoding::base64, true}) == signature);
+    CHECK(parse_signature(text, Scheme::ed25519, {SignatureFormat::base64, true}) == signature);
 }
 
 void truncation(Scheme scheme) {

@@ -45,8 +45,8 @@ TEST_CASE("a signature survives each encoding, even if it is mostly zeros") {
     for (std::size_t zeros = 0; zeros <= 64; ++zeros) {
         Bytes signature = random.bytes(64);
         std::fill_n(signature.begin(), zeros, 0);
-        for (std::size_t i = 0; i < std::size(kSignatureEncodingNames); ++i) {
-            const auto encoding = static_cast<SignatureEncoding>(i);
+        for (std::size_t i = 0; i < std::size(kBareSignatureFormatNames); ++i) {
+            const auto encoding = static_cast<SignatureFormat>(i);
             const Bytes text = encode_signature(signature, Scheme::p256, encoding);
             CHECK(parse_signature(text, Scheme::p256, {encoding}) == signature);
         }
@@ -84,7 +84,7 @@ TEST_CASE("the errors of the key readers have kinds") {
 
 TEST_CASE("DER signatures are padded, and strict") {
     const auto read = [](const Bytes& der) {
-        return parse_signature(der, Scheme::p256, {SignatureEncoding::der});
+        return parse_signature(der, Scheme::p256, {SignatureFormat::der});
     };
     const Bytes der{0x30, 7, 2, 1, 5, 2, 2, 0, 0x80};
     Bytes raw(64);
@@ -92,8 +92,8 @@ TEST_CASE("DER signatures are padded, and strict") {
     raw[63] = 0x80;
     CHECK(read(der) == raw);
     CHECK(parse_signature(der, Scheme::p256) == raw);
-    CHECK(encode_signature(raw, Scheme::p256, SignatureEncoding::der) == der);
-    CHECK(read(encode_signature(Bytes(64, 0xff), Scheme::p256, SignatureEncoding::der)) == Bytes(64, 0xff));
+    CHECK(encode_signature(raw, Scheme::p256, SignatureFormat::der) == der);
+    CHECK(read(encode_signature(Bytes(64, 0xff), Scheme::p256, SignatureFormat::der)) == Bytes(64, 0xff));
 
     Bytes too_long{0x30, 38, 2, 1, 5, 2, 33};
     too_long.resize(40, 1);

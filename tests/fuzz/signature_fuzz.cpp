@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "edhs/checksums.hpp"
+#include "trust/rule.hpp"
 
 using namespace edhs;
 
@@ -24,16 +25,16 @@ void check_bare(ByteView input, Scheme scheme) {
     if (!signature) return;
     if (signature->size() > signature_size(scheme) || signature->size() + 8 < signature_size(scheme))
         std::abort();
-    const Bytes raw = encode_signature(*signature, scheme, SignatureEncoding::raw);
-    if (parse_signature(raw, scheme, {SignatureEncoding::raw, true}) != *signature) std::abort();
+    const Bytes raw = encode_signature(*signature, scheme, SignatureFormat::raw);
+    if (parse_signature(raw, scheme, {SignatureFormat::raw, true}) != *signature) std::abort();
 }
 
 /// Strict DER has one spelling for each signature.
 void check_der(ByteView input) {
     const auto signature =
-        unless_refused([&] { return parse_signature(input, Scheme::p256, {SignatureEncoding::der}); });
+        unless_refused([&] { return parse_signature(input, Scheme::p256, {SignatureFormat::der}); });
     if (!signature) return;
-    if (!std::ranges::equal(encode_signature(*signature, Scheme::p256, SignatureEncoding::der), input))
+    if (!std::ranges::equal(encode_signature(*signature, Scheme::p256, SignatureFormat::der), input))
         std::abort();
 }
 
@@ -58,11 +59,18 @@ void check_verdict(ByteView input) {
 void check_keyring(ByteView input) {
     Keyring keyring;
     if (unless_refused([&] { return keyring.add(input); }).has_value() == keyring.empty()) std::abort();
-    for (const TrustedKey& key : keyring.keys()) {
-        if (std::ranges::count(keyring.find(key.public_key), &key) == 0) std::abort();
-        if (key.namespaces && key.refusal(current_time()).empty()) std::abort();
-        static_cast<void>(key.refusal(current_time(), key.label));
+    if (!keyring.empty()) {
+        const TrustRule rule(keyring, Protocol::sshsig, SignatureFormat::sshsig);
+        for (const TrustedKey& key : keyring.keys()) {
+            SignatureClaim claim{.key = &key.public_key, .name_space = key.label};
+            if (key.application) claim.application = *key.application;
+            if (rule.candidates(key.public_key.scheme(), claim).size() != 1) std::abort();
+            if (rule.permit(key.public_key, current_time(), claim).valid() && key.revoked) std::abort();
+        }
     }
+    // What a file would trust it also revokes, KRLs being read here alone.
+    if (!unless_refused([&] { return keyring.revoke(input), true; })) return;
+    if (!std::ranges::all_of(keyring.keys(), &TrustedKey::revoked)) std::abort();
 }
 
 void check_list(ByteView input) {

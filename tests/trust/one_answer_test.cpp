@@ -13,6 +13,7 @@
 #include "edhs/files.hpp"
 #include "edhs/signature_file.hpp"
 #include "edhs/verify_list.hpp"
+#include "format/protocol.hpp"
 #include "support/catch.hpp"
 #include "support/edge_cases.hpp"
 #include "support/skip.hpp"
@@ -128,8 +129,8 @@ private:
             pick({SignatureFormat::hex, SignatureFormat::base64, SignatureFormat::base64url,
                   one_in(3) ? SignatureFormat::base58 : SignatureFormat::hex});
         if (scheme == Scheme::p256 && one_in(2))
-            signature = encode_signature(signature, scheme, SignatureEncoding::der);
-        question.signature = as_saved(encode_signature(signature, scheme, *encoding_of(format)));
+            signature = encode_signature(signature, scheme, SignatureFormat::der);
+        question.signature = as_saved(encode_signature(signature, scheme, format));
         if (one_in(2)) question.signature_format = one_in(10) ? SignatureFormat::hex : format;
     }
 
@@ -237,8 +238,7 @@ private:
 int ask_list(const Question& question, Shape shape, Holder holder) {
     return status_of([&] {
         VerifyListOptions options{.rules = {.key_format = question.key_format}, .batch = {question.policy}};
-        if (question.signature_format)
-            options.rules.signature_encoding = encoding_of(*question.signature_format);
+        if (question.signature_format) options.rules.signature_encoding = question.signature_format;
         Keyring keyring;
         if (holder == Holder::flags) {
             keyring = keyring_for(question);

@@ -2,6 +2,7 @@
 #include "edhs/signature_file.hpp"
 
 #include "edhs/checksums.hpp"
+#include "format/protocol.hpp"
 #include "support/catch.hpp"
 
 namespace edhs {
@@ -168,30 +169,6 @@ TEST_CASE("a list of checksums has entries only if its signature is valid") {
     CHECK((good.entries[0].path == "./a" && good.entries[0].size == 5U));
     const SignedChecksums bad = read_signed_checksums(checker, file, bytes_of(list + "\n"));
     CHECK((!bad.signature.valid() && bad.entries.empty()));
-}
-
-TEST_CASE("a keyring finds a key in either form, and judges each of its entries") {
-    const PublicKey key = SecretKey::generate(Scheme::p256).public_key();
-    Bytes compressed(key.bytes().begin(), key.bytes().begin() + 33);
-    compressed[0] = 2 | (key.bytes().back() & 1);
-    const Time noon = parse_time("2031-05-17T12:00:00Z");
-    const std::chrono::seconds second(1);
-
-    Keyring keyring;
-    keyring.add({.public_key = key, .label = "git", .namespaces = "*"});
-    keyring.add({.public_key = key, .label = "morning", .valid_before = noon});
-    keyring.add({.public_key = key, .label = "later", .valid_after = noon + 2 * second});
-    CHECK(keyring.find({Scheme::p256, compressed}).size() == 3);
-    CHECK(keyring.permit_bare({Scheme::p256, compressed}, noon).key->label == "morning");
-    CHECK(keyring.permit_bare(key, noon + second).key == nullptr);
-    CHECK(keyring.permit_bare(key, noon + 2 * second).key->label == "later");
-    compressed[0] ^= 1;
-    CHECK(keyring.find({Scheme::p256, compressed}).empty());
-
-    CHECK(kind_thrown([&] { return keyring.keep_signer("m*"), 0; }) == ErrorKind::bad_argument);
-    CHECK(keyring.keys().size() == 3);
-    keyring.keep_signer("later");
-    CHECK(keyring.permit_bare(key, noon).refusal == "the key is not valid until 2031-05-17T12:00:02Z");
 }
 
 TEST_CASE("times are RFC 3339's") {

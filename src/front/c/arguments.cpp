@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "edhs/protocol.hpp"
+#include "format/protocol.hpp"
 
 namespace edhs::capi {
 namespace {
@@ -66,7 +66,7 @@ BatchEntry entry_of(const edhs_signed* item) {
 
 const KeyFile& bare_key(const edhs_key* key) {
     const KeyFile& file = required(key, "the key").file;
-    require_key_takes(file.format, SignatureFormat::raw, key->bare);
+    if (!key->bare) require_key_takes(file.format, SignatureFormat::raw);
     return file;
 }
 

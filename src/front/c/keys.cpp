@@ -107,9 +107,7 @@ int edhs_signature_parse(uint8_t* output, size_t* size, const void* text, size_t
     return catching([&] {
         Output out(output, size);
         SignatureReadOptions options{.allow_truncated = true};
-        if (format != nullptr)
-            options.encoding =
-                parse_name<SignatureEncoding>(kSignatureEncodingNames, format, "signature format");
+        if (format != nullptr) options.format = parse_signature_format(format);
         return out.write(
             parse_signature(view(text, text_size, "the signature's text"), scheme_of(scheme), options));
     });

@@ -4,6 +4,7 @@
 #include "cli/list_options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/payload_options.hpp"
+#include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/qr.hpp"
 #include "list/record_id.hpp"
@@ -26,7 +27,7 @@ public:
             "out"};
         usage.add({"LIST", "FILE", "Records; stdin by default", &list_});
         key_.describe(usage);
-        describe_crossing_over(usage, signature_format_);
+        signature_format_.describe_for_payload(usage);
         shape_.describe(usage);
         packing_.describe(usage);
         usage.add(
@@ -54,7 +55,7 @@ public:
                                 .images = images(),
                                 .threads = threads_.threads()};
         const NamedKey key = key_.load();
-        require_bare_protocol(key, signature_format_.has_value(), "--sig-format raw");
+        require_bare_protocol(key, signature_format_.format(), "--sig-format raw");
         options.domain = domain_.domain(key.public_key.scheme());
 
         InputFile list(inputs.back());
@@ -115,7 +116,8 @@ private:
                std::to_string(malformed_) + " malformed";
     }
 
-    Text list_, output_, signature_format_, folder_, image_format_;
+    Text list_, output_, folder_, image_format_;
+    SignatureFormatOption signature_format_;
     bool force_ = false;
     SecretKeyOptions key_;
     ShapeOptions shape_;

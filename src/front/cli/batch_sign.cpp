@@ -50,10 +50,10 @@ public:
             throw Error(ErrorKind::bad_argument, "--fold is for truncated signatures", "add --bits");
 
         const NamedKey key = key_.load();
-        require_bare_protocol(key, format_.given(), "--format");
+        require_bare_protocol(key, format_.format(), "--format");
         const SignListOptions options{.shape = shape_.shape(),
                                       .domain = domain_.domain(key.public_key.scheme()),
-                                      .encoding = format_.encoding().value_or(SignatureEncoding::hex),
+                                      .encoding = format_.format().value_or(SignatureFormat::hex),
                                       .bits = bits,
                                       .fold = fold_,
                                       .root = root_,

@@ -151,7 +151,7 @@ public:
         refuse_to_overwrite("-", inputs);
 
         const Keyring keys =
-            keys_.given() ? keys_.load_bare(signature_format_.given(), "--sig-format hex") : Keyring();
+            keys_.given() ? keys_.load_bare(signature_format_.format(), "--sig-format hex") : Keyring();
         const VerifyListOptions options = list_options(keys);
         InputFile file(inputs.back());
         AnswerPrinter printer(json_);
@@ -184,7 +184,7 @@ private:
                           .context = domain_.context(),
                           .max_bits = static_cast<unsigned>(max_bits_.value_or(0)),
                           .key_format = keys_.reading().format(),
-                          .signature_encoding = signature_format_.encoding()},
+                          .signature_encoding = signature_format_.format()},
                 .batch = {policy_.policy(scheme),
                           parse_name<BatchMethod>(kBatchMethodNames, method_.value_or("auto"), "method")},
                 .at = keys_.at(),

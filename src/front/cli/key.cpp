@@ -44,6 +44,8 @@ public:
         if (key.id) add("key_id", id_text(*key.id));
         if (!key.comment.empty()) add("comment", key.comment);
         if (!key.kid.empty()) add("kid", key.kid);
+        if (key.valid_after) add("valid_after", format_time(*key.valid_after));
+        if (key.valid_before) add("valid_before", format_time(*key.valid_before));
         line.end();
         print(json_ ? json : text);
         return Exit::ok;
@@ -102,7 +104,12 @@ public:
         OutputFile file(output, {.replace = force_, .secret = secret});
         const auto format = [&] { return parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format"); };
         if (as_set) {
-            file.write(encode_jwk_set(std::vector<KeyFile>(keys.begin(), keys.end())));
+            Keyring keyring;
+            for (const NamedKey& each : keys) {
+                const bool is_file = std::ranges::count(key_.key_files(), each.name) != 0;
+                keyring.add(KeySet{{trusted_key(each)}}, is_file ? each.name : "");
+            }
+            file.write(encode_jwk_set(keyring, {}, SignatureFormat::raw));
         } else if (secret) {
             file.write(encode_secret_key(key, format(), encrypt_ ? key_.passphrase().fresh() : Secret()));
         } else {

@@ -6,7 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "edhs/files.hpp"
-#include "edhs/protocol.hpp"
+#include "format/protocol.hpp"
 #include "system/file_pair.hpp"
 
 namespace edhs::cli {
@@ -148,8 +148,8 @@ void warn_of_unfinished_keygen(const std::string& path) {
          keygen_marker(name));
 }
 
-void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag) {
-    if (key_takes(key.format, Protocol::bare, crossed_over)) return;
+void require_bare_protocol(const NamedKey& key, std::optional<SignatureFormat> named, std::string_view flag) {
+    if (key_takes(key.format, Protocol::bare, named)) return;
     throw Error(ErrorKind::malformed,
                 key.name + " is a key for " + std::string(name(usual_signature_format(key.format))) +
                     " signatures, not for bare ones",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/passphrase.hpp"
-#include "edhs/keys.hpp"
+#include "edhs/keyring.hpp"
 
 namespace edhs::cli {
 
@@ -56,8 +56,8 @@ private:
 };
 
 /// For commands that know bare signatures alone: throws if `key` belongs to SSHSIG, minisign or signify,
-/// unless the user has `crossed_over` by giving `flag`, which is --format or --sig-format.
-void require_bare_protocol(const NamedKey& key, bool crossed_over, std::string_view flag);
+/// unless the user has `named` a format by `flag`, which is --format or --sig-format.
+void require_bare_protocol(const NamedKey& key, std::optional<SignatureFormat> named, std::string_view flag);
 
 /// The file that stays if `keygen -o NAME` is killed between its two files.
 inline std::string keygen_marker(const std::string& name) { return name + ".edhs-unfinished"; }

@@ -2,18 +2,28 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "edhs/files.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs::cli {
 
 void KeyringOptions::describe(Usage& usage) {
     usage.add({"-p,--public-key", "FILE", "Public key, or a file of many; repeat it for more", &files_});
     usage.add({"-P,--public-key-text", "TEXT", "The same, given inline", &texts_});
+    usage.add({"-r,--revoked", "FILE",
+               "Keys that are revoked, in any form or as OpenSSH's KRL; repeat it for more", &revoked_});
     usage.add({"--signer", "NAME", "Keep only the keys with this principal, kid or comment", &signer_});
     usage.add({"--at", "TIME", "Judge the keys' dates at this time (RFC 3339), not now", &at_});
     reading_.describe(usage);
+}
+
+Texts KeyringOptions::paths() const {
+    Texts paths = files_;
+    paths.insert(paths.end(), revoked_.begin(), revoked_.end());
+    return paths;
 }
 
 std::optional<Time> KeyringOptions::at() const {
@@ -21,28 +31,38 @@ std::optional<Time> KeyringOptions::at() const {
     return naming("--at", [&] { return parse_time(*at_); });
 }
 
+Keyring KeyringOptions::load_revoked() const {
+    refuse_shared_stdin(paths());
+    Keyring keyring;
+    for (const std::string& path : revoked_) {
+        refuse_inline_key(path, "put the revoked key in a file");
+        keyring.revoke_file(path, {reading_.format(), reading_.scheme()});
+    }
+    return keyring;
+}
+
 Keyring KeyringOptions::load() const {
     if (files_.empty() && texts_.empty()) {
         throw Error(ErrorKind::bad_argument, "no public key was given", "pass -p FILE or -P TEXT");
     }
-    refuse_shared_stdin(files_);
     static_cast<void>(at());
-    Keyring keyring;
-    const auto add = [&](const std::string& name, ByteView text) {
-        const KeyReadOptions options{reading_.format(), reading_.scheme()};
-        const std::size_t unusable = naming(name, [&] { return keyring.add(text, name, options); });
-        if (unusable != 0) note(name + ": passed over " + counted(unusable, "key") + " that edhs cannot use");
+    Keyring keyring = load_revoked();
+    const KeyReadOptions options{reading_.format(), reading_.scheme()};
+    const auto tell = [&](std::size_t unusable) {
+        if (unusable == 0) return;
+        note(keyring.keys().back().origin + ": passed over " + counted(unusable, "key") +
+             " that edhs cannot use" + (unusable == 1 ? ": " : "; of the first: ") +
+             keyring.passed_over().last(unusable).front().reason.what());
     };
     for (const std::string& path : files_) {
         refuse_inline_key(path, "give a public key inline with -P");
         warn_of_unfinished_keygen(path);
-        InputFile file(path);
-        add(file.name(), file.read_all(kKeyringTextLimit, "file of keys"));
+        tell(keyring.add_file(path, options));
     }
     for (std::size_t i = 0; i < texts_.size(); ++i) {
         const std::string name = texts_.size() == 1 ? "-P" : "-P #" + std::to_string(i + 1);
         try {
-            add(name, bytes_of(texts_[i]));
+            tell(naming(name, [&] { return keyring.add(bytes_of(texts_[i]), name, options); }));
         } catch (const Error&) {
             if (access(texts_[i].c_str(), F_OK) != 0) throw;
             throw Error(ErrorKind::malformed, name + ": this is a file's name or path, not its content")
@@ -53,17 +73,23 @@ Keyring KeyringOptions::load() const {
     return keyring;
 }
 
-Keyring KeyringOptions::load_bare(bool crossed_over, std::string_view flag) const {
+Keyring KeyringOptions::load_bare(std::optional<SignatureFormat> named, std::string_view flag) const {
     Keyring keyring = load();
-    std::size_t foreign = 0;
+    const auto is_foreign = [&](const TrustedKey& key) {
+        return !TrustRule::takes(key, Protocol::bare, named);
+    };
+    const auto foreign = static_cast<std::size_t>(std::ranges::count_if(keyring.keys(), is_foreign));
     try {
-        foreign = keyring.keep_bare(crossed_over);
+        if (foreign == keyring.keys().size())
+            require_key_takes(keyring.keys().front().format, SignatureFormat::hex, named);
     } catch (const Error& error) {
         throw Error(error.kind(), keyring.keys().front().origin + ": " + error.what(),
                     "to use it for those all the same, pass " + std::string(flag) +
                         ", or convert it with 'edhs key convert KEY --format pem'");
     }
-    if (foreign != 0) {
+    if (foreign != 0 && named) {
+        note("passed over " + counted(foreign, "security key") + ", for SSH signatures alone");
+    } else if (foreign != 0) {
         note("passed over " + counted(foreign, "key") + " of SSH, minisign or signify; " + std::string(flag) +
              " lets such keys take bare signatures");
     }

@@ -6,28 +6,31 @@
 
 namespace edhs::cli {
 
-/// -p, -P, --signer, --at, --key-format and --scheme.
+/// -p, -P, -r, --signer, --at, --key-format and --scheme.
 class KeyringOptions {
 public:
     void describe(Usage& usage);
 
-    /// Whether there is anything for `load` to take, or to refuse.
+    /// Whether there is anything for `load` to take, or to refuse, besides revoked keys.
     [[nodiscard]] bool given() const { return !files_.empty() || !texts_.empty() || signer_ || at_; }
     [[nodiscard]] const KeyReadingOptions& reading() const { return reading_; }
     /// The files that `load` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
-    [[nodiscard]] const Texts& paths() const { return files_; }
+    [[nodiscard]] Texts paths() const;
 
     /// The time to judge keys' dates at; empty for the present.
     [[nodiscard]] std::optional<Time> at() const;
+    [[nodiscard]] TrustOptions trust(std::optional<SignatureFormat> named) const { return {named, at()}; }
 
     /// At least one key. Those that are passed over are counted on stderr.
     [[nodiscard]] Keyring load() const;
-    /// The same for a command that knows bare signatures alone. Keys of SSH, minisign and signify stay only
-    /// if the user has `crossed_over` by giving `flag`, such as "--sig-format raw".
-    [[nodiscard]] Keyring load_bare(bool crossed_over, std::string_view flag) const;
+    /// The same for a command that knows bare signatures alone. Keys of SSH, minisign and signify count only
+    /// if the user has `named` a format by `flag`, such as "--sig-format raw".
+    [[nodiscard]] Keyring load_bare(std::optional<SignatureFormat> named, std::string_view flag) const;
+    /// No keys, but what -r revokes.
+    [[nodiscard]] Keyring load_revoked() const;
 
 private:
-    Texts files_, texts_;
+    Texts files_, texts_, revoked_;
     Text signer_, at_;
     KeyReadingOptions reading_;
 };

@@ -7,7 +7,7 @@
 #include "cli/console.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/files.hpp"
-#include "edhs/protocol.hpp"
+#include "format/protocol.hpp"
 #include "system/descriptors.hpp"
 #include "system/threads.hpp"
 

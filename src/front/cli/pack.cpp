@@ -90,7 +90,7 @@ private:
         if (key_.given() && verifies())
             throw Error(ErrorKind::bad_argument, "-p checks a finished signature (-s)", "leave it out");
         if (key_.given() &&
-            signature_.format().encoding().value_or(SignatureEncoding::raw) != SignatureEncoding::raw) {
+            signature_.format().format().value_or(SignatureFormat::raw) != SignatureFormat::raw) {
             throw Error(ErrorKind::bad_argument, "the signature in a payload is raw",
                         "with -k, --sig-format can only be raw");
         }
@@ -145,19 +145,19 @@ private:
             const KeyReadOptions options{key_.reading().format(), key_.reading().scheme()};
             key = {naming(name, [&] { return parse_public_key(text, options); }), name};
         }
-        require_bare_protocol(*key, signature_.format().given(), "--sig-format raw");
+        require_bare_protocol(*key, signature_.format().format(), "--sig-format raw");
         return key;
     }
 
     [[nodiscard]] Bytes parse_finished(Scheme scheme) const {
         return naming(signature_.name(),
-                      [&] { return parse_signature(finished_, scheme, {signature_.format().encoding()}); });
+                      [&] { return parse_signature(finished_, scheme, {signature_.format().format()}); });
     }
 
     /// With no key to tell, it is Ed25519 unless --scheme or its being DER says otherwise.
     [[nodiscard]] Scheme scheme_of_signature() const {
         if (const std::optional<Scheme> scheme = key_.reading().scheme()) return *scheme;
-        return signature_scheme(finished_, signature_.format().encoding());
+        return signature_scheme(finished_, signature_.format().format());
     }
 
     [[nodiscard]] Bytes picture(const QrCode& code) const {

@@ -1,11 +1,7 @@
 #include "cli/payload_options.hpp"
 
 namespace edhs::cli {
-namespace {
-
-constexpr std::string_view kPackedSignatureFormats[] = {"raw"};
-
-}  // namespace
+namespace {}  // namespace
 
 std::optional<PayloadEncoding> payload_encoding(const Text& name) {
     if (!name) return std::nullopt;
@@ -67,14 +63,6 @@ void note_depth_for_readers(unsigned bits) {
     const std::string depth = std::to_string(bits);
     note(std::string(bits > UntruncateOptions().max_bits ? "unpack and gates" : "gates") +
          " need --max-bits " + depth + ", and the page needs a keys.json made with that flag");
-}
-
-void describe_crossing_over(Usage& usage, Text& format) {
-    usage.add({.names = "--sig-format",
-               .value = "NAME",
-               .help = "Lets an OpenSSH, minisign or signify key serve for a payload's bare signature",
-               .target = &format,
-               .choices = kPackedSignatureFormats});
 }
 
 }  // namespace edhs::cli

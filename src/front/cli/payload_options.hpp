@@ -34,7 +34,4 @@ private:
 /// Tells an issuer who drops so many bits what readers need for that, if anything.
 void note_depth_for_readers(unsigned bits);
 
-/// --sig-format raw, by which a key of another protocol makes or takes a payload's bare signature.
-void describe_crossing_over(Usage& usage, Text& format);
-
 }  // namespace edhs::cli

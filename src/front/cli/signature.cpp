@@ -22,9 +22,9 @@ public:
                           "edhs signature convert file.sig --scheme p256 --format der -o file.der"};
         usage.add({"SIG", "FILE", "Signature; stdin by default", &file_});
         usage.add({"-S,--signature-text", "TEXT", "Signature, given inline", &text_});
-        usage.add({"--format", "NAME", "Format to write", &format_, true, kSignatureEncodingNames});
+        usage.add({"--format", "NAME", "Format to write", &format_, true, kBareSignatureFormatNames});
         usage.add({"--sig-format", "NAME", "Format of the signature read, instead of detecting it",
-                   &input_format_, false, kSignatureEncodingNames});
+                   &input_format_, false, kBareSignatureFormatNames});
         usage.add({"--scheme", "NAME",
                    "Scheme of the signature; ed25519 unless it is DER or has Ed448's length", &scheme_, false,
                    kSchemeNames});
@@ -45,20 +45,17 @@ public:
     }
 
 private:
-    static SignatureEncoding encoding(const std::string& name) {
-        return parse_name<SignatureEncoding>(kSignatureEncodingNames, name, "signature format");
-    }
-
     [[nodiscard]] Bytes convert(ByteView text) const {
         SignatureReadOptions options{.allow_truncated = true};
-        if (input_format_) options.encoding = encoding(*input_format_);
-        const Scheme scheme = scheme_ ? parse_scheme(*scheme_) : signature_scheme(text, options.encoding);
+        if (input_format_) options.format = parse_signature_format(*input_format_);
+        const Scheme scheme = scheme_ ? parse_scheme(*scheme_) : signature_scheme(text, options.format);
         const Bytes signature = parse_signature(text, scheme, options);
-        if (!scheme_ && scheme == Scheme::ed25519 && encoding(*format_) == SignatureEncoding::der) {
+        if (!scheme_ && scheme == Scheme::ed25519 &&
+            parse_signature_format(*format_) == SignatureFormat::der) {
             throw Error(ErrorKind::ambiguous, "DER is for P-256, and bare bytes are taken for Ed25519")
                 .with(Remedy::name_scheme, "p256");
         }
-        return encode_signature(signature, scheme, encoding(*format_));
+        return encode_signature(signature, scheme, parse_signature_format(*format_));
     }
 
     Text file_, text_, format_, input_format_, scheme_, output_;

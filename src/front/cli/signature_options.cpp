@@ -6,7 +6,7 @@ namespace edhs::cli {
 namespace {
 
 Names format_choices(Formats formats) {
-    return formats == Formats::bare ? bare_signature_format_names() : signature_format_names();
+    return formats == Formats::bare ? kBareSignatureFormatNames : Names(kSignatureFormatNames);
 }
 
 }  // namespace
@@ -32,17 +32,22 @@ void SignatureFormatOption::describe_input(Usage& usage, Formats formats) {
                .choices = format_choices(formats)});
 }
 
+void SignatureFormatOption::describe_for_payload(Usage& usage) {
+    usage.add(
+        {.names = "--sig-format",
+         .value = "NAME",
+         .help = "Lets an OpenSSH, minisign or signify key serve for a payload's bare signature",
+         .target = &name_,
+         .choices = Names(kSignatureFormatNames).subspan(static_cast<std::size_t>(SignatureFormat::raw), 1)});
+}
+
 std::optional<SignatureFormat> SignatureFormatOption::format() const {
     if (!name_) return std::nullopt;
     return parse_signature_format(*name_);
 }
 
-std::optional<SignatureEncoding> SignatureFormatOption::encoding() const {
-    return name_ ? encoding_of(parse_signature_format(*name_)) : std::nullopt;
-}
-
 Bytes SignatureFormatOption::encode(ByteView signature, Scheme scheme) const {
-    return encode_signature(signature, scheme, encoding().value_or(SignatureEncoding::hex));
+    return encode_signature(signature, scheme, format().value_or(SignatureFormat::hex));
 }
 
 void SignatureOptions::describe(Usage& usage, Formats formats) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "edhs/protocol.hpp"
+#include "format/protocol.hpp"
 
 namespace edhs::cli {
 
@@ -17,11 +17,10 @@ class SignatureFormatOption {
 public:
     void describe_output(Usage& usage, Formats formats = Formats::bare);  ///< --format
     void describe_input(Usage& usage, Formats formats = Formats::bare);   ///< --sig-format
+    void describe_for_payload(Usage& usage);  ///< --sig-format raw, which only lets a key cross over.
 
     [[nodiscard]] bool given() const { return name_.has_value(); }
     [[nodiscard]] std::optional<SignatureFormat> format() const;
-    /// The same, for a format that is bare.
-    [[nodiscard]] std::optional<SignatureEncoding> encoding() const;
 
     /// A bare signature as a whole file; one line of hex by default.
     [[nodiscard]] Bytes encode(ByteView signature, Scheme scheme) const;

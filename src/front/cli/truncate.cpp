@@ -43,7 +43,7 @@ public:
     Exit run() override {
         if (file_ && signature_.given())
             throw Error(ErrorKind::bad_argument, "two signatures were given", "give one of SIG, -s and -S");
-        if (format_.encoding() == SignatureEncoding::der) {
+        if (format_.format() == SignatureFormat::der) {
             throw Error(ErrorKind::bad_argument, "a truncated signature has no DER form",
                         "use hex, base64, base64url or raw");
         }
@@ -57,7 +57,7 @@ public:
                                               : InputFile(path).read_all(kSignatureTextLimit, "signature");
         const std::string name = signature_.given() ? signature_.name() : path == "-" ? "stdin" : path;
         const Scheme scheme =
-            scheme_ ? parse_scheme(*scheme_) : signature_scheme(text, signature_.format().encoding());
+            scheme_ ? parse_scheme(*scheme_) : signature_scheme(text, signature_.format().format());
         const Bytes wire = naming(name, [&] {
             const Bytes whole = parse(text, scheme);
             if (!scheme_ && scheme == Scheme::ed25519) check_looks_like_ed25519(whole);
@@ -69,7 +69,7 @@ public:
 
 private:
     [[nodiscard]] Bytes parse(ByteView text, Scheme scheme) const {
-        return parse_signature(text, scheme, {.encoding = signature_.format().encoding()});
+        return parse_signature(text, scheme, {.format = signature_.format().format()});
     }
 
     Text file_, scheme_, output_;

@@ -8,7 +8,7 @@ namespace edhs::cli {
 
 void UnpackOptions::describe(Usage& usage) {
     keys_.describe(usage);
-    describe_crossing_over(usage, signature_format_);
+    signature_format_.describe_for_payload(usage);
     usage.add({.names = "--encoding",
                .value = "NAME",
                .help = "Encoding of the payload, instead of detecting it",
@@ -33,13 +33,13 @@ Texts UnpackOptions::paths() const {
 }
 
 Gate UnpackOptions::gate(Progress& progress, const Text& seen) {
-    const Keyring keys = keys_.load_bare(signature_format_.has_value(), "--sig-format raw");
+    const Keyring keys = keys_.load_bare(signature_format_.format(), "--sig-format raw");
     const Scheme scheme = keys.leading_scheme();
     const SearchTable table = search_.table(scheme);
     GateOptions options;
     options.encoding = payload_encoding(encoding_);
     options.at = keys_.at();
-    options.format_named = signature_format_.has_value();
+    options.format = signature_format_.format();
     options.seen = seen;
     options.search.fold = fold_;
     options.search.domain = domain_.domain(scheme);

@@ -5,6 +5,7 @@
 #include "cli/keyring_options.hpp"
 #include "cli/options.hpp"
 #include "cli/search_options.hpp"
+#include "cli/signature_options.hpp"
 #include "edhs/gate.hpp"
 
 namespace edhs::cli {
@@ -21,7 +22,8 @@ public:
     [[nodiscard]] Gate gate(Progress& progress, const Text& seen = {});
 
 private:
-    Text signature_format_, encoding_;
+    Text encoding_;
+    SignatureFormatOption signature_format_;
     Number max_bits_;
     bool fold_ = false;
     KeyringOptions keys_;

@@ -1,13 +1,11 @@
-#include <algorithm>
-
 #include "cli/console.hpp"
 #include "cli/keyring_options.hpp"
 #include "cli/options.hpp"
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
-#include "edhs/keyring_truncate.hpp"
 #include "system/descriptors.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -58,14 +56,15 @@ public:
         refuse_to_replace_key(output, "choose another name");
 
         // Whatever can go wrong does so before a search that may take minutes.
-        const Keyring keys = keys_.load_bare(signature_.format().given(), "--sig-format");
-        const Scheme scheme = truncating_scheme(keys);
+        const TrustOptions trust = keys_.trust(signature_.format().format());
+        const Keyring keys = keys_.load_bare(trust.format, "--sig-format");
+        const TrustRule rule(keys, Protocol::bare, trust.format);
+        const Scheme scheme = rule.truncating_scheme();
         UntruncateOptions options = search_options(scheme);
         const Bytes saved = signature_.text();
         const Bytes wire = naming(signature_.name(), [&] { return parse_wire(saved, scheme); });
         const unsigned bits = naming(signature_.name(), [&] { return dropped_bits(scheme, wire, options); });
-        const bool has_p256 = std::ranges::any_of(
-            keys.keys(), [](const TrustedKey& key) { return key.public_key.scheme() == Scheme::p256; });
+        const bool has_p256 = rule.candidates(Scheme::p256).size() != 0;
         static_cast<void>(format_.encode(Bytes(64, 1), has_p256 ? Scheme::p256 : scheme));
         InputFile message(path);
         OutputFile whole(output);
@@ -76,8 +75,7 @@ public:
         options.progress = [&, text = "searching for " + std::to_string(bits) + " bits"](double fraction) {
             progress.update(text, fraction);
         };
-        const KeyringRecovery recovery =
-            untruncate(keys, wire, message, options, keys_.at(), signature_.format().given());
+        const KeyringRecovery recovery = untruncate(keys, wire, message, options, trust);
         progress.clear();
         if (!recovery.refusal.empty()) {
             note(message.name() + ": invalid: " + recovery.refusal);
@@ -89,7 +87,7 @@ public:
                 note("hint: " + hint_for(Error(ErrorKind::malformed, "").with(Remedy::add_fold)));
             return Exit::invalid;
         }
-        if (keys.keys().size() > 1) note(message.name() + ": valid under " + signer_phrase(*recovery.key));
+        if (rule.entries().size() > 1) note(message.name() + ": valid under " + signer_phrase(*recovery.key));
         whole.write(format_.encode(recovery.signature, recovery.key->public_key.scheme()));
         whole.commit();
         return Exit::ok;
@@ -97,7 +95,7 @@ public:
 
 private:
     [[nodiscard]] Bytes parse_wire(ByteView saved, Scheme scheme) const {
-        const std::optional<SignatureEncoding> encoding = signature_.format().encoding();
+        const std::optional<SignatureFormat> encoding = signature_.format().format();
         if (is_der_signature(saved, encoding))
             throw Error(ErrorKind::malformed, "a DER signature is never a truncated one",
                         "check it with 'edhs verify'");

@@ -151,7 +151,8 @@ private:
         CheckResult result;
         try {
             InputFile message(files_.front());
-            result = with_signature([&](Message signature) { return checker.check(signature, message); });
+            result = with_signature(
+                [&](Message signature) { return checker.check(signature, message, signature_.name()); });
         } catch (const Error& error) {
             return report.add(files_.front(), error);
         }

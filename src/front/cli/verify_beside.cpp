@@ -67,7 +67,7 @@ private:
             InputFile message(file.path);
             if (file.signature.empty()) throw no_signature(file.path);
             InputFile signature(file.signature);
-            naming_content(signature.name(), [&] { checker_.add(signature, message); });
+            naming_content(signature.name(), [&] { checker_.add(signature, message, signature.name()); });
         } catch (const Error& error) {
             flush();
             if (!report_other(file, true)) conclude(file, error);
@@ -99,7 +99,7 @@ private:
         CheckResult result;
         try {
             InputFile signature(other.signature), message(file.path);
-            result = checker_.check(signature, message);
+            result = checker_.check(signature, message, signature.name());
         } catch (const Error&) {
             return false;
         }

@@ -1,6 +1,6 @@
 #include "python/arguments.hpp"
 
-#include "edhs/protocol.hpp"
+#include "format/protocol.hpp"
 
 namespace edhs::python {
 namespace {
@@ -92,7 +92,7 @@ const PreparedKey* as_prepared(nb::handle key) {
 }
 
 const KeyFile& bare(const KeyFile& key) {
-    require_key_takes(key.format, SignatureFormat::raw, false);
+    require_key_takes(key.format, SignatureFormat::raw);
     return key;
 }
 

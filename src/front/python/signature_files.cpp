@@ -1,6 +1,7 @@
 #include "edhs/signature_file.hpp"
 #include "edhs/text.hpp"
 #include "python/arguments.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs::python {
 namespace {
@@ -12,7 +13,8 @@ struct Verified {
 };
 
 LoadedPublicKey loaded(const TrustedKey& key) {
-    return {{key.public_key, {}, key.format, false, key.id}, key.says_minisign};
+    return {{key.public_key, {}, key.format, false, key.id, {}, {}, key.valid_after, key.valid_before},
+            key.says_minisign};
 }
 
 Time time_of(nb::handle at) {
@@ -22,19 +24,19 @@ Time time_of(nb::handle at) {
     return Time(std::chrono::floor<std::chrono::seconds>(seconds));
 }
 
-Keyring load_keyring(nb::handle text, const Name& signer) {
+Keyring keyring_from_text(nb::handle text, const Name& signer) {
     Keyring keyring;
     keyring.add(Arguments().text(text, "the keys' text"));
     if (signer) keyring.keep_signer(*signer);
     return keyring;
 }
 
-nb::list bare_keys(Keyring keyring, nb::handle at) {
+nb::list bare_keys(const Keyring& keyring, nb::handle at) {
     const Time time = time_of(at);
-    keyring.keep_bare(false);
+    const TrustRule rule(keyring, Protocol::bare, std::nullopt);
     nb::list keys;
-    for (const TrustedKey& key : keyring.keys()) {
-        if (key.refusal(time).empty()) keys.append(loaded(key));
+    for (const TrustedKey* key : rule.entries()) {
+        if (rule.permit(key->public_key, time).key == key) keys.append(loaded(*key));
     }
     return keys;
 }
@@ -46,11 +48,9 @@ Keyring keyring_of(nb::handle keys) {
     for (const nb::handle key : given) {
         if (nb::isinstance<LoadedPublicKey>(key)) {
             const auto& file = nb::cast<const LoadedPublicKey&>(key);
-            keyring.add({.public_key = file.public_key,
-                         .format = file.format,
-                         .id = file.id,
-                         .label = file.kid.empty() ? file.comment : file.kid,
-                         .says_minisign = file.says_minisign});
+            TrustedKey trusted = trusted_key(file);
+            trusted.says_minisign = file.says_minisign;
+            keyring.add(std::move(trusted));
         } else {
             keyring.add({Arguments().key(key), KeyFormat::raw});
         }
@@ -118,7 +118,7 @@ nb::bytes open_embedded(nb::handle keys, nb::handle signature, const std::string
 void add_signature_files(nb::module_& module) {
     nb::class_<Keyring>(module, "Keyring", "Public keys, with their names, namespaces and dates.",
                         nb::is_final())
-        .def_static("load", load_keyring, "text"_a, nb::kw_only(), "signer"_a = nb::none(),
+        .def_static("load", keyring_from_text, "text"_a, nb::kw_only(), "signer"_a = nb::none(),
                     "Reads allowed signers, authorized_keys, a JWK Set, PEM keys in a row, or any one key.")
         .def("bare_keys", bare_keys, "at"_a = nb::none(),
              "Those that may make bare signatures now, or at that time.")

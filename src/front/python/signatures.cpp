@@ -1,5 +1,5 @@
 #include "base/names.hpp"
-#include "edhs/protocol.hpp"
+#include "format/protocol.hpp"
 #include "python/batch.hpp"
 
 namespace edhs::python {
@@ -62,20 +62,16 @@ nb::list verify_many(nb::handle keys, nb::handle signatures, nb::handle messages
     return answers;
 }
 
-SignatureEncoding signature_encoding_of(std::string_view name) {
-    return parse_name<SignatureEncoding>(kSignatureEncodingNames, name, "signature format");
-}
-
 nb::bytes read_signature(nb::handle text, const std::string& scheme, const Name& format) {
     SignatureReadOptions options{.allow_truncated = true};
-    if (format) options.encoding = signature_encoding_of(*format);
+    if (format) options.format = parse_signature_format(*format);
     return to_python(
         parse_signature(Arguments().text(text, "the signature's text"), parse_scheme(scheme), options));
 }
 
 nb::bytes write_signature(nb::handle signature, const std::string& format, const std::string& scheme) {
     return to_python(encode_signature(Arguments().bytes(signature, "the signature"), parse_scheme(scheme),
-                                      signature_encoding_of(format)));
+                                      parse_signature_format(format)));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "base/names.hpp"
 #include "edhs/payload.hpp"
-#include "edhs/protocol.hpp"
 #include "edhs/table_file.hpp"
 #include "format/explain.hpp"
+#include "format/protocol.hpp"
 #include "python/batch.hpp"
 
 namespace edhs::python {

@@ -1,8 +1,8 @@
 // Keys with nothing around them, which only their length can identify.
 #include "base/compiler.hpp"
-#include "edhs/protocol.hpp"
 #include "format/encoding.hpp"
 #include "format/key_formats.hpp"
+#include "format/protocol.hpp"
 
 namespace edhs {
 namespace {

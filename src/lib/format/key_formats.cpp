@@ -15,11 +15,7 @@ void refuse_hybrid_point(Scheme scheme, ByteView point) {
 
 void KeyRequest::accept(KeyType found) const {
     if (!type || type == found) return;
-    if (found == KeyType::secret_key) {
-        throw Error(ErrorKind::malformed, "this is a secret key, where a public key belongs",
-                    "keep it private")
-            .with(Remedy::take_public_half);
-    }
+    if (found == KeyType::secret_key) throw secret_for_public();
     throw Error(ErrorKind::malformed, "this is a public key, where a secret key belongs",
                 "give the secret key of the pair");
 }
@@ -40,6 +36,16 @@ void check_as_named(const KeyFile& key, const KeyReadOptions& options) {
     };
     check("format", key.format, options.format, Remedy::detect_key_format);
     check("scheme", key.public_key.scheme(), options.scheme, Remedy::detect_scheme);
+}
+
+TrustedKey trusted_key(const KeyFile& key) {
+    return {.public_key = key.public_key,
+            .format = key.format,
+            .id = key.id,
+            .label = key.kid.empty() ? key.comment : key.kid,
+            .kid = key.kid,
+            .valid_after = key.valid_after,
+            .valid_before = key.valid_before};
 }
 
 KeyFile secret_key_file(Scheme scheme, ByteView seed, KeyFormat format) {
@@ -64,12 +70,6 @@ void check_public_half(const KeyFile& key, ByteView stored) {
 KeyFile public_key_file(Scheme scheme, ByteView bytes, KeyFormat format) {
     refuse_hybrid_point(scheme, bytes);
     return {.public_key = PublicKey(scheme, declassify(bytes)), .format = format};
-}
-
-Error unsupported_key(const std::string& what) {
-    return Error(ErrorKind::unsupported, "this is " + what + ", which edhs cannot use",
-                 "use an Ed25519, Ed448 or P-256 key")
-        .with(Remedy::generate_key);
 }
 
 Error wrong_passphrase() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "edhs/keys.hpp"
+#include "format/jwk_set.hpp"
 #include "format/scan.hpp"
 
 namespace edhs {
@@ -17,6 +18,18 @@ struct KeyRequest {
     [[nodiscard]] Secret passphrase() const;
 };
 
+/// What `read` gives. Its `Error` gets the file's name.
+auto in_file(const std::string& name, auto read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        throw error.in(name);
+    }
+}
+
+/// `parse_public_key`, whatever the key's dates.
+KeyFile read_public_key(ByteView saved, const KeyReadOptions& options);
+
 /// Throws if the caller named another format or scheme than the key has.
 void check_as_named(const KeyFile& key, const KeyReadOptions& options);
 
@@ -27,8 +40,6 @@ void check_public_half(const KeyFile& key, ByteView stored);
 /// What the readers make of a public key's bytes. Refuses X9.62's hybrid form of a P-256 point.
 KeyFile public_key_file(Scheme scheme, ByteView bytes, KeyFormat format);
 
-/// The error for a key that is `what`: "an RSA key", say.
-Error unsupported_key(const std::string& what);
 Error wrong_passphrase();
 /// Throws if a file asks for more than `limit` of `what` from a key derivation function.
 void check_kdf_cost(std::uint64_t cost, std::uint64_t limit, const char* what);
@@ -39,7 +50,11 @@ Bytes write_spki(const PublicKey& key);
 Secret write_pkcs8(const SecretKey& key);
 
 // pkix_libcrypto.cpp
-Bytes spki_of_certificate(ByteView der);
+struct Certificate {
+    Bytes spki;
+    Time not_before, not_after;
+};
+Certificate read_certificate(ByteView der);
 Secret decrypt_pkcs8(ByteView der, const KeyRequest& request);
 Secret encrypt_pkcs8(ByteView der, ByteView passphrase);
 
@@ -50,14 +65,7 @@ template <class Buffer>
 Buffer write_bare_key(ByteView bytes, KeyFormat format);
 
 // openssh_key.cpp
-inline constexpr std::string_view kSshEd25519 = "ssh-ed25519";
-/// The scheme of a key type such as "ssh-ed25519". Throws an `Error` of the kind `unsupported` for others.
-Scheme ssh_scheme(std::string_view type);
-PublicKey read_ssh_blob(ByteView blob);
 KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request);
-Bytes write_ssh_blob(const PublicKey& key);
-/// As `ssh-keygen -l` shows it.
-std::string ssh_fingerprint(ByteView blob);
 Bytes write_openssh_line(const KeyFile& key);
 Secret write_openssh_secret(const KeyFile& key, ByteView passphrase);
 
@@ -83,13 +91,12 @@ inline bool looks_like_jwk(std::string_view text) {
     return has_prefix(text, "{") && has_marker(text, "\"kty\"");
 }
 KeyFile read_jwk(std::string_view text, const KeyRequest& request);
-struct JwkSet {
-    std::vector<KeyFile> keys;
-    std::size_t passed_over = 0;  ///< Keys that edhs cannot use, or that are not for verifying.
-};
-/// The public keys of a JWK Set, or nothing if `text` is not one. A secret key or a malformed one is an
-/// error.
-std::optional<JwkSet> read_jwk_set(std::string_view text, const KeyReadOptions& options);
+/// The text of the string member "d", or nothing. The JSON parser must not see it, for it branches on it.
+std::string_view find_jwk_secret(std::string_view text);
+/// The members of a public key, without the braces around them.
+std::string jwk_members(const TrustedKey& key);
+/// RFC 7638's.
+std::string jwk_thumbprint(const PublicKey& key);
 /// `seed` is empty for a public key.
 Secret write_jwk(const KeyFile& key, ByteView seed);
 

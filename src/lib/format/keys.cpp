@@ -3,10 +3,11 @@
 
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
-#include "edhs/protocol.hpp"
+#include "edhs/files.hpp"
 #include "format/armor.hpp"
 #include "format/explain.hpp"
 #include "format/key_formats.hpp"
+#include "format/protocol.hpp"
 
 namespace edhs {
 namespace {
@@ -112,8 +113,16 @@ void check_format_holds(const KeyFile& key, KeyFormat format) {
 
 std::string_view name(KeyFormat format) noexcept { return kKeyFormatNames[static_cast<std::size_t>(format)]; }
 
+KeyFile read_public_key(ByteView saved, const KeyReadOptions& options) {
+    return read_key<Bytes>(saved, {options, KeyType::public_key, false});
+}
+
 KeyFile parse_public_key(ByteView text, const KeyReadOptions& options) {
-    return read_key<Bytes>(text, {options, KeyType::public_key, false});
+    KeyFile key = read_public_key(text, options);
+    if (!key.valid_after && !key.valid_before) return key;
+    const std::string fault = trusted_key(key).out_of_date(current_time());
+    if (fault.empty()) return key;
+    throw Error(ErrorKind::unsupported, fault, "to judge it at another time, load it as a keyring");
 }
 
 KeyFile parse_secret_key(ByteView text, const KeyReadOptions& options) {
@@ -122,6 +131,16 @@ KeyFile parse_secret_key(ByteView text, const KeyReadOptions& options) {
 
 KeyFile parse_key(ByteView text, std::optional<KeyType> type, const KeyReadOptions& options) {
     return read_key<Secret>(text, {options, type, type == KeyType::secret_key});
+}
+
+KeyFile load_public_key(const std::string& path, const KeyReadOptions& options) {
+    const Bytes text = InputFile(path).read_all(kKeyTextLimit, "key");
+    return in_file(path, [&] { return parse_public_key(text, options); });
+}
+
+KeyFile load_secret_key(const std::string& path, const KeyReadOptions& options) {
+    const Secret text = InputFile(path).read_secret(kKeyTextLimit, "key");
+    return in_file(path, [&] { return parse_secret_key(text, options); });
 }
 
 Bytes encode_public_key(const KeyFile& key, KeyFormat format) {

@@ -148,6 +148,8 @@ KeyFile read_commented_key(std::string_view text, const KeyRequest& request) {
         text = comment.substr(std::min(start, comment.size()));
         comment = comment.substr(0, start);
     }
+    if (has_marker(text, kUntrustedComment))
+        throw Error(ErrorKind::ambiguous, "the file holds more than one key", "give one of them");
     if (has_marker(text, "trusted comment:"))
         throw Error(ErrorKind::malformed, "this is a signature, not a key", "check the file's name");
     const std::optional<Buffer> bytes = decode_base64<Buffer>(text);

@@ -9,16 +9,13 @@
 #include "format/bcrypt_pbkdf.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
-#include "hash/sha2.hpp"
-#include "sign/schemes.hpp"
+#include "format/ssh_blob.hpp"
 #include "system/libcrypto.hpp"
 
 namespace edhs {
 namespace {
 
 constexpr std::string_view kOpensshMagic{"openssh-key-v1\0", 15};
-constexpr std::string_view kSshP256 = "ecdsa-sha2-nistp256";
-constexpr std::string_view kSshP256Curve = "nistp256";
 constexpr std::uint32_t kOpensshRounds = 24;
 
 const EVP_CIPHER* ssh_cipher(std::string_view name) {
@@ -51,15 +48,6 @@ struct SshEncryption {
     }
 };
 
-/// The fields of a public key, with which a secret one begins too.
-PublicKey take_ssh_public_key(FieldReader& fields) {
-    const Scheme scheme = ssh_scheme(fields.take_text());
-    if (scheme == Scheme::p256) fields.require(fields.take_text() == kSshP256Curve, "it names two curves");
-    const PublicKey key = public_key_file(scheme, fields.take_string(), KeyFormat::openssh).public_key;
-    fields.require(scheme != Scheme::p256 || key.bytes().size() == 65, "its point is compressed");
-    return key;
-}
-
 /// For Ed25519 the seed and the public key; for P-256 the scalar as a signed number, in as few bytes as can
 /// be.
 KeyFile take_ssh_secret(FieldReader& fields, Scheme scheme) {
@@ -84,10 +72,6 @@ Secret write_ssh_secret(const SecretKey& key) {
     return number;
 }
 
-std::string_view ssh_type(Scheme scheme) {
-    return scheme == Scheme::p256 ? kSshP256 : scheme == Scheme::ed448 ? "ssh-ed448" : kSshEd25519;
-}
-
 /// A JWK's name serves where there is no comment.
 const std::string& ssh_comment(const KeyFile& key) { return key.comment.empty() ? key.kid : key.comment; }
 
@@ -97,7 +81,7 @@ KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
     const bool checks_agree = same_bytes(check, fields.take(4));
     if (encrypted && !checks_agree) throw wrong_passphrase();
     fields.require(checks_agree, "its check numbers differ");
-    const PublicKey stored = take_ssh_public_key(fields);
+    const PublicKey stored = plain_key(take_ssh_key(fields));
     KeyFile key = take_ssh_secret(fields, stored.scheme());
     check_public_half(key, stored.bytes());
     key.encrypted = encrypted;
@@ -109,37 +93,6 @@ KeyFile read_openssh_private_part(ByteView bytes, bool encrypted) {
 
 }  // namespace
 
-Scheme ssh_scheme(std::string_view type) {
-    if (type == kSshEd25519) return Scheme::ed25519;
-    if (type == kSshP256) return Scheme::p256;
-    if (type.starts_with("sk-")) throw unsupported_key("a hardware-backed SSH key (FIDO)");
-    if (type.ends_with("-cert-v01@openssh.com")) throw unsupported_key("an SSH certificate");
-    if (type == "ssh-rsa") throw unsupported_key("an RSA key");
-    if (type == "ssh-dss") throw unsupported_key("a DSA key");
-    throw unsupported_key(type.starts_with("ecdsa-") ? "an ECDSA key on another curve than P-256"
-                                                     : "an SSH key of an unknown type");
-}
-
-PublicKey read_ssh_blob(ByteView blob) {
-    FieldReader fields(blob, "OpenSSH key");
-    const PublicKey key = take_ssh_public_key(fields);
-    fields.finish();
-    return key;
-}
-
-Bytes write_ssh_blob(const PublicKey& key) {
-    const ByteView type = bytes_of(ssh_type(key.scheme()));
-    if (key.scheme() != Scheme::p256) return ssh_strings<Bytes>({type, key.bytes()});
-    return ssh_strings<Bytes>({type, bytes_of(kSshP256Curve), uncompressed(key).bytes()});
-}
-
-std::string ssh_fingerprint(ByteView blob) {
-    const std::string digits = to_base64(Sha256::of(blob));
-    return "SHA256:" + digits.substr(0, digits.find('='));
-}
-
-std::string fingerprint(const PublicKey& key) { return ssh_fingerprint(write_ssh_blob(key)); }
-
 KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {
     FieldReader fields(bytes, "OpenSSH key");
     fields.require(fields.take_text(kOpensshMagic.size()) == kOpensshMagic, "its version is unknown");
@@ -147,7 +100,7 @@ KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {
     const std::string_view kdf = fields.take_text();
     FieldReader kdf_options(declassify(fields.take_string()), "OpenSSH key");
     fields.require(fields.take_u32() == 1, "it does not hold exactly one key");
-    const PublicKey outer_key = read_ssh_blob(fields.take_string());
+    const PublicKey outer_key = plain_key(read_ssh_blob(fields.take_string()));
     request.accept(KeyType::secret_key);
     ByteView private_part = fields.take_string();
 
@@ -170,16 +123,16 @@ KeyFile read_openssh_secret(ByteView bytes, const KeyRequest& request) {
 
 Bytes write_openssh_line(const KeyFile& key) {
     const std::string comment = ssh_comment(key).empty() ? "" : " " + printable(ssh_comment(key));
-    return joined<Bytes>({bytes_of(ssh_type(key.public_key.scheme())), bytes_of(" "),
-                          encode_base64<Bytes>(write_ssh_blob(key.public_key)), bytes_of(comment),
-                          bytes_of("\n")});
+    const Bytes blob = write_ssh_blob({key.public_key});
+    return joined<Bytes>({bytes_of(ssh_type_of(blob)), bytes_of(" "), encode_base64<Bytes>(blob),
+                          bytes_of(comment), bytes_of("\n")});
 }
 
 Secret write_openssh_secret(const KeyFile& key, ByteView passphrase) {
     const bool encrypted = !passphrase.empty();
     std::array<std::uint8_t, 4> check;
     fill_random(check);
-    const Bytes blob = write_ssh_blob(key.public_key);
+    const Bytes blob = write_ssh_blob({key.public_key});
     auto private_part = joined<Secret>(
         {check, check, blob,
          ssh_strings<Secret>({write_ssh_secret(*key.secret_key), bytes_of(ssh_comment(key))})});

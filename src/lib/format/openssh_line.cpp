@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "base/saved_text.hpp"
 #include "base/text.hpp"
 #include "format/encoding.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
-#include "format/time.hpp"
+#include "format/parse_time.hpp"
+#include "format/ssh_blob.hpp"
 
 namespace edhs {
 namespace {
@@ -19,6 +21,7 @@ constexpr std::string_view kSshNegatableFlags[] = {"agent-forwarding", "port-for
 constexpr std::string_view kSshValuedOptions[] = {"command",    "environment",  "expiry-time", "from",
                                                   "namespaces", "permitlisten", "permitopen",  "principals",
                                                   "tunnel",     "valid-after",  "valid-before"};
+constexpr std::string_view kSignerOptions[] = {"cert-authority", "namespaces", "valid-after", "valid-before"};
 
 Error no_ssh_key() {
     return {ErrorKind::malformed, "no SSH key was found on the line", "it should read: ssh-ed25519 AAAA..."};
@@ -84,18 +87,20 @@ struct SshOption {
 SshOption take_ssh_option(std::string_view& options) {
     const std::string_view text = take_unquoted(options, [](char c) { return c == ','; });
     const std::size_t equals = text.find('=');
-    SshOption option{std::string(text.substr(0, equals)), std::nullopt};
-    for (char& c : option.name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c;
+    SshOption option{stream::in_lower_case(text.substr(0, equals)), std::nullopt};
     if (equals != std::string_view::npos) option.value = text.substr(equals + 1);
     return option;
 }
 
 /// One word before the key is options in authorized_keys and principals elsewhere, and nothing says which
-/// file it is. So it is options if any part of it could be one, which errs towards refusing the line.
+/// file it is. It is options if it begins with one, or has a part that would limit the key and is no likely
+/// name.
 bool reads_as_options(std::string_view word) {
-    while (!word.empty()) {
+    for (bool is_first = true; !word.empty(); is_first = false) {
         const SshOption option = take_ssh_option(word);
-        if (option.is_known() || option.value.value_or("").starts_with('"')) return true;
+        if (option.value ? option.is_known() || option.value->starts_with('"')
+                         : is_among(kSignerOptions, option.name) || (is_first && is_ssh_flag(option.name)))
+            return true;
     }
     return false;
 }
@@ -112,6 +117,11 @@ void read_ssh_options(std::string_view options, SshLine& line) {
         };
         if (!option.is_known()) {
             throw Error(ErrorKind::malformed, "OpenSSH has no option " + quoted_text(option.name),
+                        "a signer's options are namespaces, valid-after and valid-before");
+        }
+        if (!line.principals.empty() && !is_among(kSignerOptions, option.name)) {
+            throw Error(ErrorKind::malformed,
+                        "the option " + option.name + " is for logging in, not for a signer",
                         "a signer's options are namespaces, valid-after and valid-before");
         }
         if (is_ssh_flag(option.name)) {
@@ -138,10 +148,6 @@ void read_ssh_options(std::string_view options, SshLine& line) {
 }
 
 void read_ssh_preamble(std::span<const std::string_view> words, SshLine& line) {
-    if (!words.empty() && words.front() == "@revoked") {
-        throw Error(ErrorKind::unsupported, "the line is marked @revoked, which edhs does not enforce",
-                    "remove that key from the file, and this line with it");
-    }
     if (!words.empty() && words.front() == "@cert-authority") {
         line.is_authority = true;
         words = words.subspan(1);
@@ -162,7 +168,17 @@ void read_ssh_preamble(std::span<const std::string_view> words, SshLine& line) {
 
 }  // namespace
 
+bool take_revoked_marker(std::string_view& line) {
+    // Files that were joined may bring their byte order marks along.
+    const std::string_view text = trimmed_start(without_byte_order_mark(line));
+    const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+    if (stream::in_lower_case(word) != "@revoked") return false;
+    line = trimmed_start(text.substr(word.size()));
+    return true;
+}
+
 SshLine parse_ssh_line(std::string_view text) {
+    const bool is_revoked = take_revoked_marker(text);
     // Every blob starts with the length of its type, whose three zero bytes are AAAA in base64.
     std::vector<std::string_view> words;
     text = trimmed(text);
@@ -171,7 +187,7 @@ SshLine parse_ssh_line(std::string_view text) {
         words.push_back(take_ssh_word(text));
     } while (!text.starts_with("AAAA"));
 
-    SshLine line{.type = words.back()};
+    SshLine line{.is_revoked = is_revoked, .type = words.back()};
     read_ssh_preamble(std::span(words).first(words.size() - 1), line);
     std::optional<Bytes> blob = decode_base64<Bytes>(take_ssh_word(text));
     if (!blob) throw Error(ErrorKind::malformed, "the SSH key is not base64", "copy the line again");
@@ -197,6 +213,7 @@ KeyFile read_openssh_line(std::string_view text, const KeyRequest& request) {
         line = parse_ssh_line(next);
     }
     if (!line) throw no_ssh_key();
+    if (line->is_revoked) throw Error(ErrorKind::unsupported, "the key is marked as revoked", "use another");
     // A key that is read alone has no room for limits, and must not outlive them.
     if (line->is_authority || line->namespaces || line->valid_after || line->valid_before ||
         line->expiry.value_or(Time::max()) < current_time()) {
@@ -205,9 +222,12 @@ KeyFile read_openssh_line(std::string_view text, const KeyRequest& request) {
             "the key's line limits what it may sign, which a key that is read alone does not enforce",
             "to take the key without its limits, give the line from " + quoted_text(line->type) + " on");
     }
-    const PublicKey key = read_ssh_blob(line->blob);
+    const PublicKey key = plain_key(read_ssh_blob(line->blob));
     request.accept(KeyType::public_key);
-    return {.public_key = key, .format = KeyFormat::openssh, .comment = std::string(line->comment)};
+    return {.public_key = key,
+            .format = KeyFormat::openssh,
+            .comment = std::string(line->comment),
+            .valid_before = line->expiry};
 }
 
 }  // namespace edhs

@@ -5,8 +5,7 @@
 
 #include <optional>
 
-#include "edhs/time.hpp"
-#include "edhs/types.hpp"
+#include "edhs/keys.hpp"
 
 namespace edhs {
 
@@ -14,6 +13,7 @@ namespace edhs {
 struct SshLine {
     std::string_view principals{};
     bool is_authority = false;  ///< The key signs certificates, and nothing else.
+    bool is_revoked = false;
     std::optional<std::string> namespaces{};
     std::optional<Time> valid_after{}, valid_before{};
     std::optional<Time> expiry{};  ///< authorized_keys' name for `valid_before`.
@@ -22,7 +22,10 @@ struct SshLine {
     std::string_view comment{};
 };
 
-/// Throws `Error` for a line without a key, for an option that OpenSSH does not know, and for @revoked.
-SshLine parse_ssh_line(std::string_view line);
+/// Throws `Error` for a line without a key, and for an option that OpenSSH does not take there.
+SshLine parse_ssh_line(std::string_view text);
+
+/// Removes known_hosts' marker @revoked from the start of a line, if it is there in any case.
+bool take_revoked_marker(std::string_view& line);
 
 }  // namespace edhs

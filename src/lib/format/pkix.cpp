@@ -127,6 +127,14 @@ KeyFile read_spki(FieldReader fields) {
     return key;
 }
 
+KeyFile read_certified_key(ByteView der) {
+    const Certificate certificate = read_certificate(der);
+    KeyFile key = read_spki(outer_sequence(certificate.spki));
+    key.valid_after = certificate.not_before;
+    key.valid_before = certificate.not_after;
+    return key;
+}
+
 }  // namespace
 
 KeyFile read_der_key(ByteView der, const KeyRequest& request) {
@@ -146,9 +154,7 @@ KeyFile read_der_key(ByteView der, const KeyRequest& request) {
         key.encrypted = true;
         return key;
     }
-    KeyFile key = ahead.next_is(DerTag::sequence)
-                      ? read_spki(outer_sequence(spki_of_certificate(declassify(der))))
-                      : read_spki(fields);
+    KeyFile key = ahead.next_is(DerTag::sequence) ? read_certified_key(declassify(der)) : read_spki(fields);
     request.accept(KeyType::public_key);
     return key;
 }

@@ -82,11 +82,18 @@ Secret run_cipher(const X509_ALGOR* scheme, ByteView passphrase, ByteView input,
     return output;
 }
 
+Time time_in(const ASN1_TIME* time) {
+    std::tm fields{};
+    require_libcrypto(time != nullptr && ASN1_TIME_to_tm(time, &fields) == 1, "read the certificate's dates");
+    return Time(std::chrono::seconds(timegm(&fields)));
+}
+
 }  // namespace
 
-Bytes spki_of_certificate(ByteView der) {
+Certificate read_certificate(ByteView der) {
     const auto certificate = from_der(d2i_X509, X509_free, der, "read the certificate");
-    return to_der<Bytes>(i2d_X509_PUBKEY, X509_get_X509_PUBKEY(certificate.get()));
+    return {to_der<Bytes>(i2d_X509_PUBKEY, X509_get_X509_PUBKEY(certificate.get())),
+            time_in(X509_get0_notBefore(certificate.get())), time_in(X509_get0_notAfter(certificate.get()))};
 }
 
 Secret decrypt_pkcs8(ByteView der, const KeyRequest& request) {

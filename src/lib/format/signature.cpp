@@ -6,6 +6,7 @@
 #include "format/encoding.hpp"
 #include "format/explain.hpp"
 #include "format/fields.hpp"
+#include "format/protocol.hpp"
 
 namespace edhs {
 namespace {
@@ -53,13 +54,13 @@ void require_der_scheme(Scheme scheme) {
 }
 
 /// The bytes that `saved` stands for, of any length.
-std::optional<Bytes> decode_signature(ByteView saved, std::optional<SignatureEncoding> encoding) {
-    if (encoding == SignatureEncoding::raw || encoding == SignatureEncoding::der)
-        return joined<Bytes>({saved});
+std::optional<Bytes> decode_signature(ByteView saved, std::optional<SignatureFormat> format) {
+    if (format) require_bare_format(*format);
+    if (format == SignatureFormat::raw || format == SignatureFormat::der) return joined<Bytes>({saved});
     const std::string text = decode_text(saved);
-    if (encoding == SignatureEncoding::hex) return decode_hex_text<Bytes>(text);
-    if (encoding == SignatureEncoding::base58) return decode_base58<Bytes>(text);
-    if (encoding) return decode_base64<Bytes>(text);
+    if (format == SignatureFormat::hex) return decode_hex_text<Bytes>(text);
+    if (format == SignatureFormat::base58) return decode_base58<Bytes>(text);
+    if (format) return decode_base64<Bytes>(text);
     if (std::optional<Bytes> bytes = decode_hex_text<Bytes>(text)) return bytes;
     if (std::optional<Bytes> bytes = decode_base64<Bytes>(text)) return bytes;
     return is_plain_text(text) ? std::nullopt : std::optional(joined<Bytes>({saved}));
@@ -87,18 +88,17 @@ std::optional<Bytes> decode_signature(ByteView saved, std::optional<SignatureEnc
 }
 
 Bytes read_signature(ByteView text, Scheme scheme, const SignatureReadOptions& options) {
-    const std::optional<SignatureEncoding> encoding = options.encoding;
-    std::optional<Bytes> bytes = decode_signature(text, encoding);
+    const std::optional<SignatureFormat> format = options.format;
+    std::optional<Bytes> bytes = decode_signature(text, format);
     if (!bytes) {
         throw Error(ErrorKind::malformed,
-                    encoding ? "the signature is not " +
-                                   std::string(kSignatureEncodingNames[static_cast<std::size_t>(*encoding)])
-                             : "the signature is neither hex nor base64",
+                    format ? "the signature is not " + std::string(name(*format))
+                           : "the signature is neither hex nor base64",
                     "check that it is the right file");
     }
     const std::size_t whole = signature_size(scheme);
-    const bool may_be_der = scheme == Scheme::p256 && encoding != SignatureEncoding::raw;
-    if (encoding == SignatureEncoding::der ||
+    const bool may_be_der = scheme == Scheme::p256 && format != SignatureFormat::raw;
+    if (format == SignatureFormat::der ||
         (may_be_der && (has_der_outline(*bytes) || (bytes->size() > whole && bytes->front() == 0x30)))) {
         require_der_scheme(scheme);
         return from_der_signature(*bytes);
@@ -110,10 +110,10 @@ Bytes read_signature(ByteView text, Scheme scheme, const SignatureReadOptions& o
 
 }  // namespace
 
-Scheme signature_scheme(ByteView text, std::optional<SignatureEncoding> encoding) {
-    if (encoding == SignatureEncoding::der) return Scheme::p256;
-    const Bytes bytes = decode_signature(text, encoding).value_or(Bytes());
-    if (encoding != SignatureEncoding::raw && has_der_outline(bytes)) return Scheme::p256;
+Scheme signature_scheme(ByteView text, std::optional<SignatureFormat> format) {
+    if (format == SignatureFormat::der) return Scheme::p256;
+    const Bytes bytes = decode_signature(text, format).value_or(Bytes());
+    if (format != SignatureFormat::raw && has_der_outline(bytes)) return Scheme::p256;
     return bytes.size() == signature_size(Scheme::ed448) ? Scheme::ed448 : Scheme::ed25519;
 }
 
@@ -127,21 +127,21 @@ Bytes parse_signature(ByteView text, Scheme scheme, const SignatureReadOptions& 
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::malformed) throw;
         const std::optional<Error> cause = explain(Subject::signature, decode_text<Bytes>(text));
-        const bool named_already = options.encoding == SignatureEncoding::base58;
+        const bool named_already = options.format == SignatureFormat::base58;
         if (!cause || (named_already && cause->remedy() == Remedy::name_signature_format)) throw;
         throw Error(*cause);
     }
 }
 
-Bytes encode_signature(ByteView signature, Scheme scheme, SignatureEncoding encoding) {
-    switch (encoding) {
-        case SignatureEncoding::hex: return as_line(encode_hex<Bytes>(signature));
-        case SignatureEncoding::base64: return as_line(encode_base64<Bytes>(signature));
-        case SignatureEncoding::base64url:
+Bytes encode_signature(ByteView signature, Scheme scheme, SignatureFormat format) {
+    switch (format) {
+        case SignatureFormat::hex: return as_line(encode_hex<Bytes>(signature));
+        case SignatureFormat::base64: return as_line(encode_base64<Bytes>(signature));
+        case SignatureFormat::base64url:
             return as_line(encode_base64<Bytes>(signature, Base64::url_unpadded));
-        case SignatureEncoding::base58: return as_line(encode_base58<Bytes>(signature));
-        case SignatureEncoding::raw: return {signature.begin(), signature.end()};
-        case SignatureEncoding::der: break;
+        case SignatureFormat::base58: return as_line(encode_base58<Bytes>(signature));
+        case SignatureFormat::raw: return {signature.begin(), signature.end()};
+        default: require_bare_format(format);
     }
     require_der_scheme(scheme);
     if (signature.size() != 64)

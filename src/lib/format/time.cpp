@@ -1,84 +1,26 @@
-#include "format/time.hpp"
-
+// Written out, since WebAssembly has neither a calendar in <chrono> nor a gmtime without JavaScript.
 #include <algorithm>
-#include <ctime>
 
-#include "base/text.hpp"
-#include "edhs/error.hpp"
+#include "edhs/keys.hpp"
 
 namespace edhs {
-namespace {
-
-/// Whether `text` is `layout` with a digit for each 0, in either case.
-bool has_layout(std::string_view text, std::string_view layout) {
-    return std::ranges::equal(text, layout, [](char c, char wanted) {
-        if (wanted == '0') return c >= '0' && c <= '9';
-        return c == wanted || (wanted >= 'A' && c == wanted - 'A' + 'a');
-    });
-}
-
-/// strptime alone would take 30 February.
-std::optional<std::tm> calendar_time(std::string_view text, const char* format) {
-    std::tm fields{};
-    const std::string terminated(text);
-    const char* end = strptime(terminated.c_str(), format, &fields);
-    const std::chrono::year_month_day day{std::chrono::year(1900 + fields.tm_year),
-                                          std::chrono::month(static_cast<unsigned>(fields.tm_mon + 1)),
-                                          std::chrono::day(static_cast<unsigned>(fields.tm_mday))};
-    if (end == nullptr || *end != '\0' || !day.ok()) return std::nullopt;
-    return fields;
-}
-
-std::optional<Time> parse_rfc3339(std::string_view text) {
-    const std::string_view head = text.substr(0, 19);
-    if (!has_layout(head, "0000-00-00T00:00:00") && !has_layout(head, "0000-00-00 00:00:00")) {
-        return std::nullopt;
-    }
-    std::string_view zone = text.substr(head.size());
-    if (has_layout(zone.substr(0, 2), ".0")) {
-        zone.remove_prefix(std::min(zone.find_first_not_of("0123456789", 1), zone.size()));
-    }
-    const bool utc = has_layout(zone, "Z");
-    if (!utc && !has_layout(zone, "+00:00") && !has_layout(zone, "-00:00")) return std::nullopt;
-    std::string plain = std::string(head) + std::string(utc ? "+00:00" : zone);
-    plain[10] = 'T';
-    std::optional<std::tm> fields = calendar_time(plain, "%Y-%m-%dT%H:%M:%S%z");
-    if (!fields) return std::nullopt;
-    const std::chrono::seconds offset(fields->tm_gmtoff);
-    if (abs(offset) >= std::chrono::hours(24)) return std::nullopt;
-    return Time(std::chrono::seconds(timegm(&*fields))) - offset;
-}
-
-}  // namespace
-
-Time parse_time(std::string_view text) {
-    if (const std::optional<Time> time = parse_rfc3339(text)) return *time;
-    throw Error(ErrorKind::malformed, quoted_text(text) + " is not a time in RFC 3339's form",
-                "write it with its zone, as in 2031-05-17T18:00:00Z or 2031-05-17T20:00:00+02:00");
-}
 
 std::string format_time(Time time) {
-    const std::time_t seconds = time.time_since_epoch().count();
-    std::tm fields{};
-    gmtime_r(&seconds, &fields);
-    char text[40];
-    return {text, std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &fields)};
-}
+    constexpr std::int64_t kDay = 86400, kYear1 = -62135596800, kYear10000 = 253402300800;
+    const std::int64_t seconds =
+        std::clamp<std::int64_t>(time.time_since_epoch().count(), kYear1, kYear10000 - 1) - kYear1;
 
-std::optional<Time> parse_ssh_time(std::string_view text) {
-    std::string digits(text.substr(0, text.find_first_not_of("0123456789")));
-    const std::string_view zone = text.substr(digits.size());
-    const bool utc = has_layout(zone, "Z") || has_layout(zone, "UTC");
-    if (!utc && !zone.empty()) return std::nullopt;
-    if (digits.size() != 8 && digits.size() != 12 && digits.size() != 14) return std::nullopt;
-    digits.resize(14, '0');
-    for (const std::size_t at : {12U, 10U, 8U, 6U, 4U}) digits.insert(at, "-");
-    std::optional<std::tm> fields = calendar_time(digits, "%Y-%m-%d-%H-%M-%S");
-    if (!fields) return std::nullopt;
-    fields->tm_isdst = -1;
-    const std::time_t seconds = utc ? timegm(&*fields) : std::mktime(&*fields);
-    if (seconds <= 0) return std::nullopt;  // OpenSSH keeps 0 for "no limit".
-    return Time(std::chrono::seconds(seconds));
+    // 400 years have 146,097 days, whichever they are.
+    std::int64_t day = seconds / kDay % 146097, year = 1 + seconds / kDay / 146097 * 400, month = 0;
+    const auto leap_day = [&] { return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 1 : 0; };
+    for (; day >= 365 + leap_day(); ++year) day -= 365 + leap_day();
+    const int lengths[] = {31, 28 + leap_day(), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    for (; day >= lengths[month]; ++month) day -= lengths[month];
+
+    const auto two_digits = [](std::int64_t number) { return std::to_string(100 + number % 100).substr(1); };
+    return two_digits(year / 100) + two_digits(year) + "-" + two_digits(month + 1) + "-" +
+           two_digits(day + 1) + "T" + two_digits(seconds % kDay / 3600) + ":" +
+           two_digits(seconds / 60 % 60) + ":" + two_digits(seconds % 60) + "Z";
 }
 
 }  // namespace edhs

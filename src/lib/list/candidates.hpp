@@ -1,7 +1,7 @@
 // The keys to try on a record that names none.
 #pragma once
 
-#include "edhs/keyring.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs::list {
 
@@ -9,12 +9,9 @@ namespace edhs::list {
 /// signed last is tried first.
 class Candidates {
 public:
-    Candidates(const Keyring* keys, Scheme scheme) {
-        if (keys == nullptr) return;
-        for (const TrustedKey& key : keys->keys()) {
-            const bool is_first = keys->find(key.public_key).front() == &key;
-            if (is_first && key.public_key.scheme() == scheme) keys_.push_back(&key.public_key);
-        }
+    Candidates(const TrustRule* rule, Scheme scheme) {
+        if (rule == nullptr) return;
+        for (const TrustedKey* key : rule->candidates(scheme).nameless) keys_.push_back(&key->public_key);
     }
 
     [[nodiscard]] std::size_t size() const { return keys_.size(); }

@@ -1,5 +1,7 @@
 #include "list/record.hpp"
 
+#include "format/protocol.hpp"
+
 #include <algorithm>
 #include <charconv>
 
@@ -45,8 +47,7 @@ PublicKey read_key(const Fields& fields, std::string_view text, std::optional<Sc
             throw Error(ErrorKind::malformed, "the text around the PEM block seems to hold other records",
                         "look for a stray quote");
         }
-        if (key_takes(key.format, Protocol::bare, rules.signature_encoding.has_value()))
-            return key.public_key;
+        if (key_takes(key.format, Protocol::bare, rules.signature_encoding)) return key.public_key;
         throw Error(ErrorKind::wrong_protocol,
                     "a key in " + std::string(name(key.format)) + " format is not for bare signatures",
                     "it takes them only if their encoding is named")
@@ -132,8 +133,8 @@ RecordSignature read_signature(const Fields& fields, Scheme scheme, const Record
     return signature;
 }
 
-void require_text_encoding(SignatureEncoding encoding) {
-    if (encoding != SignatureEncoding::raw && encoding != SignatureEncoding::der) return;
+void require_text_encoding(SignatureFormat encoding) {
+    if (encoding != SignatureFormat::raw && encoding != SignatureFormat::der) return;
     throw Error(ErrorKind::bad_argument, "the signatures in a list are text",
                 "name hex or base64; DER is found in either");
 }

@@ -28,6 +28,6 @@ Record read_record(const Fields& fields, const RecordRules& rules, Arena& arena)
 RecordSignature read_signature(const Fields& fields, Scheme scheme, const RecordRules& rules, Arena& arena);
 
 /// Throws `Error` unless signatures in `encoding` are text.
-void require_text_encoding(SignatureEncoding encoding);
+void require_text_encoding(SignatureFormat encoding);
 
 }  // namespace edhs::list

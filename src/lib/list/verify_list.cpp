@@ -47,15 +47,14 @@ struct SlowTrial {
 class ListVerifier final : public stream::Worker {
 public:
     ListVerifier(const RowReader& reader, const VerifyListOptions& options, const Root& root,
-                 const AnswerCallback& callback)
+                 const TrustRule* rule, const AnswerCallback& callback)
         : options_(options),
+          rule_(rule),
           root_(root),
           callback_(callback),
           fields_(reader),
           verifier_(options.batch, options.prepared_memory / affordable_threads(options.threads)),
-          candidates_{{options.rules.keys, Scheme::ed25519},
-                      {options.rules.keys, Scheme::ed448},
-                      {options.rules.keys, Scheme::p256}} {}
+          candidates_{{rule, Scheme::ed25519}, {rule, Scheme::ed448}, {rule, Scheme::p256}} {}
 
     void work(std::span<const Row> rows, stream::Turn& turn) override {
         now_ = options_.at.value_or(current_time());
@@ -236,7 +235,7 @@ private:
 
     /// Sets the answer's key, or else its reason.
     bool permit(const PublicKey& key, RecordAnswer& answer) const {
-        Keyring::Permit permit = options_.rules.keys->permit_bare(key, now_);
+        Permit permit = rule_->permit(key, now_);
         answer.key = permit.key;
         if (permit.key == nullptr) answer.reason = std::move(permit.refusal);
         return permit.key != nullptr;
@@ -261,6 +260,7 @@ private:
     }
 
     const VerifyListOptions& options_;
+    const TrustRule* rule_;
     const Root& root_;
     const AnswerCallback& callback_;
     Fields fields_;
@@ -289,15 +289,11 @@ std::string_view name(RecordStatus status) noexcept {
 ListSummary verify_list(const ListInput& input, VerifyListOptions options, const AnswerCallback& answer) {
     using namespace list;
     RecordRules& rules = options.rules;
-    Keyring bare_keys;
-    if (rules.keys != nullptr) {
-        bare_keys = *rules.keys;
-        bare_keys.keep_bare(rules.signature_encoding.has_value());
-        rules.keys = &bare_keys;
-    }
+    std::optional<TrustRule> rule;
+    if (rules.keys != nullptr) rule.emplace(*rules.keys, Protocol::bare, rules.signature_encoding);
     const Domain pinned{rules.variant.value_or(rules.context ? Variant::ctx : Variant::pure),
                         rules.context ? ByteView(*rules.context) : ByteView()};
-    check_options(bare_keys.empty() ? rules.scheme.value_or(Scheme::ed25519) : bare_keys.leading_scheme(),
+    check_options(rule ? rule->leading_scheme() : rules.scheme.value_or(Scheme::ed25519),
                   {pinned, options.batch.policy});
     if (rules.signature_encoding) require_text_encoding(*rules.signature_encoding);
     const Root root(options.root);
@@ -305,13 +301,14 @@ ListSummary verify_list(const ListInput& input, VerifyListOptions options, const
                      rules.keys != nullptr ? Needs::signature : Needs::signature_and_key,
                      options.answer_each_record ? OnFault::answer_each_row : OnFault::stop);
     stream::ShardRows rows(reader, reader.text(), options.shard);
-    const bool has_many_keys = bare_keys.keys().size() > 16;
+    const bool has_many_keys = rule && rule->size() > 16;
     const bool has_slow_rows = options.root || rules.max_bits > 0 || has_many_keys;
     const bool sums = ed25519::is_cofactored(options.batch.policy) && !has_slow_rows &&
                       rules.scheme.value_or(Scheme::ed25519) == Scheme::ed25519;
-    stream::run_pipeline(rows,
-                         {options.threads, has_slow_rows, sums ? ed25519::kLargestBatch : kMostBlockRows},
-                         [&] { return std::make_unique<ListVerifier>(reader, options, root, answer); });
+    stream::run_pipeline(
+        rows, {options.threads, has_slow_rows, sums ? ed25519::kLargestBatch : kMostBlockRows}, [&] {
+            return std::make_unique<ListVerifier>(reader, options, root, rule ? &*rule : nullptr, answer);
+        });
     return rows.with_bounds(reader.summary());
 }
 

@@ -110,7 +110,7 @@ private:
 
     EDHS_INLINE void keep(std::string_view name, const Member& member, unsigned depth) {
         if (depth > 1) return;
-        if (out_.members.size() == kMaxMembers) exceed("more fields than the limit of 16384");
+        if (out_.members.size() == out_.most_members) exceed("more fields than the limit of 16384");
         Member& kept = out_.members.emplace_back();
         kept.name = name;
         kept.text = member.text;

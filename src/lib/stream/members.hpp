@@ -41,6 +41,7 @@ inline constexpr std::size_t kMaxMembers = 16384;
 struct ParsedRow {
     std::vector<Member> members;
     std::string unescaped;
+    std::size_t most_members = kMaxMembers;
 
     /// Empties it, and makes room so that unescaping `input` never moves what was unescaped before.
     void reset(std::string_view input) {

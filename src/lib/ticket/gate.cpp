@@ -4,7 +4,6 @@
 
 #include "stream/pipeline.hpp"
 #include "stream/plain_lines.hpp"
-#include "ticket/keys.hpp"
 #include "ticket/scan_reader.hpp"
 #include "ticket/seen.hpp"
 
@@ -29,10 +28,12 @@ struct Scans {
 class Gate::State {
 public:
     State(Keyring keys, const GateOptions& options)
-        : keys_(ticket::bare_keys(std::move(keys), options.search, options.format_named)),
+        : keys_(std::move(keys)),
+          rule_(keys_, Protocol::bare, options.format),
           table_(options.search.table != nullptr ? *options.search.table : SearchTable()),
           options_(with_table(options)),
-          reader_(keys_, options_) {
+          reader_(rule_, options_) {
+        check_options(rule_.leading_scheme(), {options.search.domain, options.search.policy});
         if (options.seen) seen_.emplace(*options.seen);
     }
 
@@ -63,7 +64,7 @@ private:
     class Worker final : public stream::Worker {
     public:
         Worker(State& gate, const GateOptions& options, const Callback& take)
-            : gate_(gate), take_(take), reader_(gate.keys_, options) {}
+            : gate_(gate), take_(take), reader_(gate.rule_, options) {}
 
         void work(std::span<const stream::Row> rows, stream::Turn& turn) override {
             const auto scans = std::make_shared<ticket::Scans>();
@@ -131,8 +132,7 @@ private:
         const Time now = current_time();
         for (ScanAnswer& answer : answers) {
             if (answer.status != ScanStatus::valid) continue;
-            const Keyring::Permit permit =
-                keys_.permit_bare(answer.key->public_key, options_.at.value_or(now));
+            const Permit permit = rule_.permit(answer.key->public_key, options_.at.value_or(now));
             answer.key = permit.key;
             if (permit.key != nullptr) continue;
             answer = {.line = answer.line,
@@ -144,6 +144,7 @@ private:
     }
 
     const Keyring keys_;
+    const TrustRule rule_;
     const SearchTable table_;
     const GateOptions options_;
     ticket::ScanReader reader_;

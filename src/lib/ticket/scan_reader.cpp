@@ -18,7 +18,7 @@ std::vector<PublicKey> public_keys(std::span<const TrustedKey* const> keys) {
 
 }  // namespace
 
-ScanReader::ScanReader(const Keyring& keys, const GateOptions& options)
+ScanReader::ScanReader(const TrustRule& keys, const GateOptions& options)
     : keys_(distinct_keys(keys)),
       options_(options),
       leading_scheme_(keys.leading_scheme()),

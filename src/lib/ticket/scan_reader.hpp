@@ -1,6 +1,7 @@
 #pragma once
 
 #include "edhs/gate.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs::ticket {
 
@@ -8,7 +9,7 @@ namespace edhs::ticket {
 class ScanReader {
 public:
     /// `keys` and `options` must outlive this object.
-    ScanReader(const Keyring& keys, const GateOptions& options);
+    ScanReader(const TrustRule& keys, const GateOptions& options);
 
     enum class Form : std::uint8_t { line, file };
 

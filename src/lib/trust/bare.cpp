@@ -15,13 +15,7 @@ class BareEnvelope final : public Envelope {
 public:
     explicit BareEnvelope(std::map<Scheme, Bytes> readings) : readings_(std::move(readings)) {}
 
-    [[nodiscard]] std::vector<const TrustedKey*> candidates(const Keyring& keyring) const override {
-        std::vector<const TrustedKey*> keys;
-        for (const TrustedKey& key : keyring.keys()) {
-            if (readings_.contains(key.public_key.scheme())) keys.push_back(&key);
-        }
-        return keys;
-    }
+    [[nodiscard]] bool suits(Scheme scheme) const override { return readings_.contains(scheme); }
 
     [[nodiscard]] bool names_signer() const override { return false; }
 
@@ -40,7 +34,7 @@ void check_bare(Scheme scheme, const SigningOptions& options) {
     }
     // The encoder knows which schemes and lengths each encoding holds.
     static_cast<void>(encode_signature(Bytes(signature_size(scheme) - options.dropped_bits / 8), scheme,
-                                       encoding_of(options.format.value()).value()));
+                                       options.format.value()));
 }
 
 Bytes seal_bare(const KeyFile& key, Message message, std::string_view, const SigningOptions& options) {
@@ -48,7 +42,7 @@ Bytes seal_bare(const KeyFile& key, Message message, std::string_view, const Sig
     Bytes signature = sign(key.secret_key.value(), message, options.domain.value_or(Domain{}));
     if (options.dropped_bits != 0)
         signature = truncate(scheme, signature, options.dropped_bits, options.fold);
-    return encode_signature(signature, scheme, encoding_of(options.format.value()).value());
+    return encode_signature(signature, scheme, options.format.value());
 }
 
 }  // namespace
@@ -63,7 +57,7 @@ extern const Container kBareContainer{.format = SignatureFormat::hex,
 
 std::unique_ptr<Envelope> parse_bare(ByteView saved, std::span<const Scheme> schemes,
                                      const CheckOptions& options) {
-    const SignatureReadOptions reading{options.format ? encoding_of(*options.format) : std::nullopt};
+    const SignatureReadOptions reading{options.format};
     std::map<Scheme, Bytes> readings;
     std::optional<Error> problem;
     for (const Scheme scheme : schemes) {

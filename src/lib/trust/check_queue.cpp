@@ -29,6 +29,18 @@ std::vector<Verdict> settle(std::span<Verifier> verifiers) {
     return finish_batch(verifiers, verifiers.size() <= 2 ? BatchMethod::single : BatchMethod::automatic);
 }
 
+/// Why it is invalid whatever the message; empty if it may be valid.
+std::string refusal_at_sight(const ReadSignature& signature) {
+    const auto& [envelope, rule, keys] = signature;
+    const SignatureClaim claim = envelope->claim();
+    const bool has_trusted_key =
+        std::ranges::any_of(keys, [](const TrustedKey* key) { return !key->revoked; });
+    if (has_trusted_key || !envelope->names_signer()) return envelope->refusal();
+    if (rule->names_revoked(claim)) return kRevokedReason;
+    if (envelope->refusal().empty()) rule->require_checkable(claim);
+    return keys.empty() ? "it was made by " + envelope->signer() : envelope->refusal();
+}
+
 }  // namespace
 
 std::vector<Verifier> CheckQueue::start(const ReadSignature& signature, Message message) const {
@@ -54,12 +66,12 @@ std::vector<Verifier> CheckQueue::start(const ReadSignature& signature,
     return verifiers;
 }
 
-void CheckQueue::add(Message file, Message message) {
+void CheckQueue::add(Message file, Message message, std::string_view path) {
     SavedSignature saved(file);
     const bool embeds = saved.embeds();
-    Check check{reader_.read(embeds ? saved.header() : saved.whole())};
-    const auto& [envelope, keys] = check.signature;
-    check.refusal = keys.empty() ? "it was made by " + envelope->signer() : envelope->refusal();
+    Check check{reader_.read(embeds ? saved.header() : saved.whole(), path)};
+    const Envelope* envelope = check.signature.envelope.get();
+    check.refusal = refusal_at_sight(check.signature);
     if (check.refusal.empty()) {
         ShortCopy copy(message);
         std::vector<Verifier> verifiers = start(check.signature, copy.message());
@@ -84,15 +96,16 @@ bool CheckQueue::is_full() const {
 }
 
 CheckResult CheckQueue::judge(const Check& check, std::span<const Verdict> verdicts, Time at) const {
-    const auto& [envelope, keys] = check.signature;
+    const auto& [envelope, rule, keys] = check.signature;
     CheckResult result{.reason = check.refusal, .names_key = !keys.empty() && envelope->names_signer()};
     if (!check.refusal.empty()) return result;
     for (std::size_t i = 0; i < keys.size(); ++i) {
         if (verdicts[i] != Verdict::valid) continue;
         const bool whole = check.attachment_fault == nullptr || verdicts[keys.size() + i] == Verdict::valid;
-        result.reason = whole ? keys[i]->refusal(at, envelope->name_space()) : check.attachment_fault;
-        if (!result.reason.empty()) continue;
-        result.key = keys[i];
+        const Permit permit = rule->permit(keys[i]->public_key, at, envelope->claim());
+        result.reason = whole ? permit.refusal : check.attachment_fault;
+        if (!whole || !permit.valid()) continue;
+        result.key = permit.key;
         envelope->complete(result);
         return result;
     }

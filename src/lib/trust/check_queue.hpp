@@ -10,7 +10,7 @@ public:
     explicit CheckQueue(const SignatureReader& reader) : reader_(reader), options_(reader.options()) {}
 
     /// If it throws, nothing is queued.
-    void add(Message file, Message message);
+    void add(Message file, Message message, std::string_view path);
     [[nodiscard]] bool is_full() const;
     std::vector<CheckResult> finish();
 

@@ -1,4 +1,8 @@
+#include <unistd.h>
+
 #include "base/saved_text.hpp"
+#include "edhs/files.hpp"
+#include "format/key_formats.hpp"
 #include "sign/rereadable.hpp"
 #include "trust/check_queue.hpp"
 #include "trust/saved_signature.hpp"
@@ -6,8 +10,10 @@
 namespace edhs {
 
 struct SignatureChecker::State {
-    State(Keyring keyring, CheckOptions options) : reader(std::move(keyring), std::move(options)) {}
+    State(Keyring keys, CheckOptions options)
+        : keyring(std::move(keys)), reader(keyring, std::move(options)) {}
 
+    Keyring keyring;
     SignatureReader reader;
     CheckQueue queue{reader};
 };
@@ -18,17 +24,20 @@ SignatureChecker::SignatureChecker(SignatureChecker&&) noexcept = default;
 SignatureChecker& SignatureChecker::operator=(SignatureChecker&&) noexcept = default;
 SignatureChecker::~SignatureChecker() = default;
 
-const Keyring& SignatureChecker::keyring() const noexcept { return state_->reader.keyring(); }
+const Keyring& SignatureChecker::keyring() const noexcept { return state_->keyring; }
 
-void SignatureChecker::add(Message signature, Message message) { state_->queue.add(signature, message); }
+void SignatureChecker::add(Message signature, Message message, std::string_view signature_path) {
+    state_->queue.add(signature, message, signature_path);
+}
 
 bool SignatureChecker::is_full() const noexcept { return state_->queue.is_full(); }
 
 std::vector<CheckResult> SignatureChecker::finish() { return state_->queue.finish(); }
 
-CheckResult SignatureChecker::check(Message signature, Message message) const {
+CheckResult SignatureChecker::check(Message signature, Message message,
+                                    std::string_view signature_path) const {
     CheckQueue queue(state_->reader);
-    queue.add(signature, message);
+    queue.add(signature, message, signature_path);
     return std::move(queue.finish().front());
 }
 
@@ -46,6 +55,19 @@ CheckResult SignatureChecker::open_embedded(Message signature, const Sink& write
     throw Error(ErrorKind::malformed, detached ? "the signature is detached: it embeds no message"
                                                : "this is not a signify signature with an embedded message")
         .with(Remedy::read_detached);
+}
+
+CheckResult verify_file(const Keyring& keys, const std::string& path, const std::string& signature_path,
+                        const CheckOptions& options) {
+    const auto is_there = [&](const char* suffix) { return access((path + suffix).c_str(), F_OK) == 0; };
+    const std::string chosen = !signature_path.empty()                     ? signature_path
+                               : !is_there(".sig") && is_there(".minisig") ? path + ".minisig"
+                                                                           : path + ".sig";
+    const SignatureReader reader(keys, options);
+    InputFile message(path), signature(chosen);
+    CheckQueue queue(reader);
+    in_file(chosen, [&] { queue.add(signature, message, chosen); });
+    return std::move(queue.finish().front());
 }
 
 }  // namespace edhs

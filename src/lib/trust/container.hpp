@@ -2,8 +2,8 @@
 // container.cpp, and a name in `SignatureFormat`.
 #pragma once
 
-#include "edhs/protocol.hpp"
 #include "edhs/signature_file.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs {
 
@@ -15,14 +15,15 @@ public:
     Envelope& operator=(const Envelope&) = delete;
     virtual ~Envelope() = default;
 
-    /// The keys that may have made it, whatever their protocol.
-    [[nodiscard]] virtual std::vector<const TrustedKey*> candidates(const Keyring& keyring) const = 0;
+    /// What it says of its key. The views last as long as the envelope.
+    [[nodiscard]] virtual SignatureClaim claim() const { return {}; }
+    /// Whether a key of `scheme` can have made it.
+    [[nodiscard]] virtual bool suits(Scheme scheme) const = 0;
     [[nodiscard]] virtual bool names_signer() const { return true; }
     /// Who it claims to be by, for when that is none of the keys: "another key, ID".
     [[nodiscard]] virtual std::string signer() const { return "another key"; }
     /// Why it is invalid under any key; empty if it may be valid.
     [[nodiscard]] virtual std::string refusal() const { return {}; }
-    [[nodiscard]] virtual std::optional<std::string_view> name_space() const { return std::nullopt; }
 
     /// The signature proper, for a candidate's `scheme`.
     [[nodiscard]] virtual ByteView signature(Scheme scheme) const = 0;

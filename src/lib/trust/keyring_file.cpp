@@ -1,150 +1,232 @@
 #include "trust/keyring_file.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/saved_text.hpp"
+#include "base/text.hpp"
 #include "format/armor.hpp"
 #include "format/key_formats.hpp"
 #include "format/openssh_line.hpp"
+#include "format/ssh_blob.hpp"
 #include "trust/lines.hpp"
 
 namespace edhs {
 namespace {
 
-TrustedKey trusted(const KeyFile& key) {
-    return {.public_key = key.public_key,
-            .format = key.format,
-            .id = key.id,
-            .label = key.kid.empty() ? key.comment : key.kid};
+constexpr std::size_t kMinisignKeyDigits = 56, kFewestKeyDigits = 43;
+
+bool is_remark(std::string_view line) { return trimmed_start(line).starts_with('#'); }
+
+bool is_minisign_key_line(std::string_view line) {
+    take_revoked_marker(line);
+    line = trimmed(line);
+    return line.size() == kMinisignKeyDigits && line.starts_with("RW");
 }
 
-/// Gathers the entries of a file.
-class KeyGatherer {
+/// Reads one file.
+class KeyringReader {
 public:
-    /// `read` gives a key, or throws. If it is one that edhs cannot use, it is passed over.
-    template <class Reader>
-    void add(Reader read) {
-        try {
-            file_.keys.push_back(read());
-        } catch (const Error& error) {
-            if (error.kind() != ErrorKind::unsupported) throw;
-            if (file_.passed_over++ == 0) first_unusable_ = error;
-        }
-    }
+    KeyringReader(const KeyReadOptions& options, ReadTo purpose) : options_(options), purpose_(purpose) {}
 
-    KeyringFile finish() {
-        if (!file_.keys.empty()) return std::move(file_);
-        if (!first_unusable_) throw Error(ErrorKind::malformed, "the file holds no key", "check its name");
-        if (file_.passed_over == 1) throw Error(*first_unusable_);
+    KeySet read(ByteView saved) && {
+        const bool binary = options_.format == KeyFormat::der || options_.format == KeyFormat::raw;
+        const std::string text = binary ? std::string() : decode_text(saved);
+        if (!read_many(text)) add_or_pass_over([&] { return one_key(saved, text); });
+        if (!set_.keys.empty() || purpose_ == ReadTo::revoke) return std::move(set_);
+
+        if (set_.passed_over.empty())
+            throw Error(ErrorKind::malformed, "the file holds no key", "check its name");
+        const Error& first = set_.passed_over.front().reason;
+        if (set_.passed_over.size() == 1) throw Error(first);
         throw Error(ErrorKind::unsupported,
-                    "none of its " + std::to_string(file_.passed_over) +
-                        " keys can be used; of the first: " + first_unusable_->what(),
-                    first_unusable_->hint());
+                    "none of its " + std::to_string(set_.passed_over.size()) +
+                        " keys can be used; of the first: " + first.what(),
+                    first.hint());
     }
 
 private:
-    KeyringFile file_;
-    std::optional<Error> first_unusable_;
-};
-
-TrustedKey trusted(const SshLine& line, const KeyReadOptions& options) {
-    if (line.is_authority) {
-        throw Error(ErrorKind::unsupported,
-                    "this key is a cert-authority, and edhs does not check SSH certificates",
-                    "list the signers' own keys, or verify with ssh-keygen");
-    }
-    TrustedKey key{.public_key = read_ssh_blob(line.blob),
-                   .format = KeyFormat::openssh,
-                   .principals = std::string(line.principals),
-                   .label = std::string(line.comment),
-                   .namespaces = line.namespaces,
-                   .valid_after = line.valid_after,
-                   .valid_before = line.valid_before};
-    if (line.expiry) key.valid_before = std::min(*line.expiry, line.valid_before.value_or(Time::max()));
-    check_as_named({.public_key = key.public_key, .format = key.format}, options);
-    return key;
-}
-
-KeyringFile read_ssh_lines(std::string_view text, const KeyReadOptions& options) {
-    KeyGatherer gatherer;
-    for_each_line(text, [&](std::string_view line) {
-        if (trimmed_start(line).starts_with('#')) return;
-        const SshLine parsed = parse_ssh_line(line);
-        gatherer.add([&] { return trusted(parsed, options); });
-    });
-    return gatherer.finish();
-}
-
-/// The text of each block that holds a public key. A certificate after the first block belongs to a chain,
-/// and vouches for the first key, not for messages.
-std::vector<std::string_view> public_blocks(std::string_view text) {
-    std::vector<std::string_view> blocks;
-    for (std::size_t begin = 0; (begin = find_armor(text)) != std::string_view::npos;) {
-        const std::string_view from_begin = text = text.substr(begin);
-        const std::string_view label = take_armored(text).value().label;
-        if (label.ends_with("PUBLIC KEY") || (label == "CERTIFICATE" && blocks.empty())) {
-            blocks.push_back(from_begin.substr(0, from_begin.size() - text.size()));
-        }
-    }
-    return blocks;
-}
-
-KeyringFile read_blocks(std::span<const std::string_view> blocks, const KeyReadOptions& options) {
-    KeyGatherer gatherer;
-    for (std::size_t i = 0; i < blocks.size(); ++i) {
-        try {
-            gatherer.add([&] { return trusted(parse_public_key(bytes_of(blocks[i]), options)); });
-        } catch (const Error& error) {
-            throw error.in("key " + std::to_string(i + 1));
-        }
-    }
-    return gatherer.finish();
-}
-
-std::optional<KeyringFile> read_jwks(std::string_view text, const KeyReadOptions& options) {
-    const std::optional<JwkSet> set = read_jwk_set(text, options);
-    if (!set) return std::nullopt;
-    if (set->keys.empty()) {
-        throw Error(ErrorKind::unsupported, "the key set has no key that edhs can verify with",
-                    "it takes Ed25519, Ed448 and P-256 keys that are for signatures");
-    }
-    KeyringFile file{{}, set->passed_over};
-    for (const KeyFile& key : set->keys) file.keys.push_back(trusted(key));
-    return file;
-}
-
-/// Nothing unless `text` is in a format that can hold many keys.
-std::optional<KeyringFile> read_many_keys(std::string_view text, const KeyReadOptions& options) {
-    const std::string_view start = trimmed_start(text);
-    if (start.starts_with(kUntrustedComment)) return std::nullopt;
-    if (find_armor(text) != std::string_view::npos) {
-        for_each_line(text, [](std::string_view line) {
-            if (trimmed_start(line).starts_with('#') || !looks_like_openssh_line(line)) return;
-            throw Error(ErrorKind::ambiguous, "an SSH key stands among PEM blocks",
-                        "give each kind a file of its own");
+    /// False unless `text` is in a format that can hold many keys.
+    bool read_many(std::string_view text) {
+        std::size_t remarks = 0, others = 0, minisign_keys = 0;
+        bool has_marked_key = false;
+        for_each_line(text, [&](std::string_view line) {
+            ++(is_remark(line) ? remarks : others);
+            if (!is_minisign_key_line(line)) return;
+            ++minisign_keys;
+            has_marked_key |= take_revoked_marker(line);
         });
-        const std::vector<std::string_view> blocks = public_blocks(text);
-        return blocks.size() > 1 ? std::optional(read_blocks(blocks, options)) : std::nullopt;
+        if (remarks > 0 && others == 0 && is_utf8(text) && text.starts_with("# ")) return true;
+
+        const std::string_view start = trimmed_start(text);
+        const bool is_commented = start.starts_with(kUntrustedComment);
+        if (!is_commented && find_armor(text) != std::string_view::npos) return read_blocks(text);
+        if (minisign_keys > 1 || has_marked_key || (minisign_keys == 1 && remarks > 0)) {
+            read_minisign_lines(text);
+        } else if (start.starts_with('{') && (has_marker(start, "\"keys\"") || looks_like_jwk(start))) {
+            read_jwks(start);
+        } else if (!is_commented && looks_like_openssh_line(text)) {
+            for_each_line(text, [&](std::string_view line) {
+                if (!is_remark(line)) add_ssh_line(parse_ssh_line(line));
+            });
+        } else {
+            return false;
+        }
+        return true;
     }
-    if (start.starts_with('{')) return read_jwks(start, options);
-    if (looks_like_openssh_line(text)) return read_ssh_lines(text, options);
-    return std::nullopt;
-}
+
+    [[nodiscard]] TrustedKey one_key(ByteView saved, std::string_view text) const {
+        TrustedKey key = trusted_key(read_public_key(saved, options_));
+        key.says_minisign = key.format == KeyFormat::minisign &&
+                            (options_.format || trimmed_start(text).starts_with(kUntrustedComment));
+        return key;
+    }
+
+    /// `read` gives a key, or throws. Returns false if the key is of an algorithm that edhs lacks.
+    template <class Reader>
+    bool add_or_pass_over(Reader read) {
+        try {
+            set_.keys.push_back(read());
+            return true;
+        } catch (const Error& error) {
+            // What is merely wrapped in a way that edhs does not read may be a key that it trusts elsewhere.
+            const bool is_other_algorithm = error.remedy() == Remedy::generate_key;
+            if (purpose_ == ReadTo::revoke ? !is_other_algorithm : error.kind() != ErrorKind::unsupported)
+                throw;
+            set_.passed_over.push_back({error});
+            return false;
+        }
+    }
+
+    void add_ssh_line(const SshLine& line) {
+        // As in OpenSSH, to revoke a certificate by its line is to revoke its key.
+        const bool revokes = line.is_revoked || purpose_ == ReadTo::revoke;
+        const std::optional<SshCertificate> certificate =
+            revokes ? read_ssh_certificate(line.blob) : std::nullopt;
+        const Bytes& blob = certificate ? certificate->key : line.blob;
+        const auto read = [&] {
+            if (line.is_authority && !revokes) {
+                throw Error(ErrorKind::unsupported,
+                            "this key is a cert-authority, and edhs does not check SSH certificates",
+                            "list the signers' own keys, or verify with ssh-keygen");
+            }
+            const SshKey found = read_ssh_blob(blob);
+            check_as_named({.public_key = found.key, .format = KeyFormat::openssh}, options_);
+            TrustedKey key{.public_key = found.key,
+                           .format = KeyFormat::openssh,
+                           .principals = std::string(line.principals),
+                           .label = std::string(line.comment),
+                           .namespaces = line.namespaces,
+                           .application = found.application,
+                           .valid_after = line.valid_after,
+                           .valid_before = line.valid_before,
+                           .revoked = revokes};
+            if (line.expiry)
+                key.valid_before = std::min(*line.expiry, line.valid_before.value_or(Time::max()));
+            return key;
+        };
+        if (add_or_pass_over(read)) return;
+        PassedOverKey& key = set_.passed_over.back();
+        key.principals = line.principals;
+        key.label = line.comment;
+        key.ssh_blob = blob;
+        key.is_authority = line.is_authority;
+        key.revoked = revokes;
+    }
+
+    /// Each key is a line of base64, which its comment may stand before.
+    void read_minisign_lines(std::string_view text) {
+        std::string_view comment;
+        const auto lacks_key = [] {
+            return Error(ErrorKind::malformed, "a comment has no key after it", "copy the file again");
+        };
+        for_each_line(text, [&](std::string_view line) {
+            line = trimmed(without_byte_order_mark(line));
+            if (is_remark(line)) return;
+            if (line.starts_with(kUntrustedComment)) {
+                if (!std::exchange(comment, line).empty()) throw lacks_key();
+                return;
+            }
+            if (!is_minisign_key_line(line)) {
+                throw Error(ErrorKind::malformed,
+                            "this is not a public key of minisign or signify, as the others are",
+                            "give each kind a file of its own");
+            }
+            const bool revoked = take_revoked_marker(line);
+            const std::string file = std::string(comment) + "\n" + std::string(line);
+            TrustedKey& key = set_.keys.emplace_back(one_key(bytes_of(file), file));
+            key.revoked = revoked;
+            take_prefix(comment, kUntrustedComment);
+            key.label = trimmed(std::exchange(comment, {}));
+        });
+        if (!comment.empty()) throw lacks_key();
+    }
+
+    /// Text around PEM blocks is not read, so it must not seem to say anything about keys.
+    void check_between_blocks(std::string_view text) const {
+        while (!text.empty()) {
+            std::string_view line = trimmed(take_line(text));
+            if (is_remark(line)) continue;
+            const auto refuse = [](const std::string& what) {
+                return Error(ErrorKind::ambiguous, what + " stands among PEM blocks",
+                             "give each kind a file of its own");
+            };
+            if (looks_like_openssh_line(line)) throw refuse("an SSH key");
+            if (is_minisign_key_line(line)) throw refuse("a minisign or signify key");
+            if (take_revoked_marker(line)) throw refuse("@revoked, which is for keys of one line,");
+            const bool is_digits = line.size() >= kFewestKeyDigits && line.find_first_of(" :") == line.npos;
+            if (purpose_ == ReadTo::revoke &&
+                (is_digits || has_marker(line, "-----") || has_marker(line, "\"kty\"")))
+                throw refuse("a damaged block, or another kind of key,");
+        }
+    }
+
+    /// To trust, a certificate after the first block belongs to a chain: it vouches for the first key, not
+    /// for messages.
+    bool read_blocks(std::string_view text) {
+        std::vector<std::string_view> blocks;
+        for (std::size_t begin = 0; (begin = find_armor(text)) != std::string_view::npos;) {
+            check_between_blocks(text.substr(0, begin));
+            const std::string_view from_begin = text = text.substr(begin);
+            const std::string_view label = take_armored(text).value().label;
+            const bool counts = purpose_ == ReadTo::revoke ? label != "EC PARAMETERS"
+                                                           : label.ends_with("PUBLIC KEY") ||
+                                                                 (label == "CERTIFICATE" && blocks.empty());
+            if (counts) blocks.push_back(from_begin.substr(0, from_begin.size() - text.size()));
+        }
+        check_between_blocks(text);
+        if (blocks.size() < 2) return false;
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            in_file("key " + std::to_string(i + 1),
+                    [&] { return add_or_pass_over([&] { return one_key(bytes_of(blocks[i]), {}); }); });
+        }
+        return true;
+    }
+
+    void read_jwks(std::string_view text) {
+        if (!find_jwk_secret(text).empty()) throw secret_for_public();
+        set_ = read_jwk_set(text, purpose_);
+        for (const TrustedKey& key : set_.keys) {
+            if (!key.revoked) check_as_named({.public_key = key.public_key, .format = key.format}, options_);
+        }
+    }
+
+    const KeyReadOptions& options_;
+    ReadTo purpose_;
+    KeySet set_;
+};
 
 }  // namespace
 
-KeyringFile read_keyring_file(ByteView saved, const KeyReadOptions& options) {
-    if (saved.size() > kKeyringTextLimit) {
-        throw Error(ErrorKind::limit,
-                    "the limit for a file of keys is " + std::to_string(kKeyringTextLimit) + " bytes");
-    }
-    const bool binary = options.format == KeyFormat::der || options.format == KeyFormat::raw;
-    const std::string text = binary ? std::string() : decode_text(saved);
-    if (std::optional<KeyringFile> file = read_many_keys(text, options)) return std::move(*file);
-    TrustedKey key = trusted(parse_public_key(saved, options));
-    key.says_minisign = key.format == KeyFormat::minisign &&
-                        (options.format || trimmed_start(text).starts_with(kUntrustedComment));
-    return {{std::move(key)}};
+void check_keyring_size(ByteView saved) {
+    if (saved.size() <= kKeyringTextLimit) return;
+    throw Error(ErrorKind::limit,
+                "the limit for a file of keys is " + std::to_string(kKeyringTextLimit) + " bytes");
+}
+
+KeySet read_keyring_file(ByteView saved, const KeyReadOptions& options, ReadTo purpose) {
+    check_keyring_size(saved);
+    return KeyringReader(options, purpose).read(saved);
 }
 
 }  // namespace edhs

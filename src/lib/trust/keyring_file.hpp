@@ -1,15 +1,14 @@
 // Files that may hold many public keys.
 #pragma once
 
-#include "edhs/keyring.hpp"
+#include "format/jwk_set.hpp"
 
 namespace edhs {
 
-struct KeyringFile {
-    std::vector<TrustedKey> keys;  ///< At least one.
-    std::size_t passed_over = 0;
-};
+/// Throws `Error` if `saved` is longer than a file of keys may be.
+void check_keyring_size(ByteView saved);
 
-KeyringFile read_keyring_file(ByteView saved, const KeyReadOptions& options);
+/// To trust, it has at least one key.
+KeySet read_keyring_file(ByteView saved, const KeyReadOptions& options, ReadTo purpose);
 
 }  // namespace edhs

@@ -49,14 +49,8 @@ Bytes take_base64_lines(std::string_view& text, std::size_t size, SignatureForma
 /// The first two lines.
 class CommentedEnvelope : public Envelope {
 public:
-    [[nodiscard]] std::vector<const TrustedKey*> candidates(const Keyring& keyring) const override {
-        std::vector<const TrustedKey*> keys = keyring.find(id_);
-        if (!format_named_) return keys;
-        for (const TrustedKey& key : keyring.keys()) {  // One that has crossed over has no id to go by.
-            if (!key.id && key.public_key.scheme() == Scheme::ed25519) keys.push_back(&key);
-        }
-        return keys;
-    }
+    [[nodiscard]] SignatureClaim claim() const override { return {.id = id_}; }
+    [[nodiscard]] bool suits(Scheme scheme) const override { return scheme == Scheme::ed25519; }
 
     [[nodiscard]] std::string refusal() const override {
         return refuse_legacy_ && !prehashed_ ? "it is a legacy signature, not a prehashed one" : "";
@@ -71,7 +65,7 @@ public:
 protected:
     /// Removes the lines from `text`.
     CommentedEnvelope(std::string_view& text, SignatureFormat format, const CheckOptions& options)
-        : format_named_(options.format.has_value()), refuse_legacy_(options.refuse_legacy) {
+        : refuse_legacy_(options.refuse_legacy) {
         take_line(text);
         const Bytes bytes = take_base64_lines(text, 74, format);
         const std::string_view algorithm = text_of(bytes).substr(0, 2);
@@ -85,7 +79,6 @@ protected:
     KeyId id_{};
     Bytes signature_;
     bool prehashed_ = false;
-    bool format_named_;
     bool refuse_legacy_;
 };
 
@@ -132,13 +125,6 @@ public:
 
     [[nodiscard]] std::string signer() const override {
         return "another key, " + id_text(id_) + " (" + to_hex(id_) + " as usign writes it)";
-    }
-
-    void complete(CheckResult& result) const override {
-        if (format_named_ || !result.key->says_minisign) return;
-        result.warning =
-            "the key is minisign's, but the signature has no trusted comment: it is signify's, or a legacy "
-            "one whose comment was cut off";
     }
 };
 

@@ -9,28 +9,28 @@ namespace edhs {
 
 struct ReadSignature {
     std::unique_ptr<Envelope> envelope;
-    std::vector<const TrustedKey*> keys{};  ///< Its candidates that take its protocol.
+    const TrustRule* rule;                  ///< That of its protocol.
+    std::vector<const TrustedKey*> keys{};  ///< Its candidates.
 };
 
 /// Holds signatures to the protocols of a keyring's keys, and to the options.
 class SignatureReader {
 public:
-    /// Throws `Error` for an option that no key has a use for.
-    SignatureReader(Keyring keyring, CheckOptions options);
+    /// `keyring` must outlive the object. Throws `Error` for an option that no key has a use for.
+    SignatureReader(const Keyring& keyring, CheckOptions options);
 
-    [[nodiscard]] const Keyring& keyring() const { return keyring_; }
     [[nodiscard]] const CheckOptions& options() const { return options_; }
 
-    [[nodiscard]] ReadSignature read(ByteView saved) const;
+    /// `path` is the signature's, or empty.
+    [[nodiscard]] ReadSignature read(ByteView saved, std::string_view path) const;
 
 private:
-    [[nodiscard]] bool takes(const TrustedKey& key, Protocol protocol) const;
-    [[nodiscard]] std::span<const Scheme> admit(SignatureFormat format) const;
+    [[nodiscard]] const TrustRule& admit(SignatureFormat format) const;
     [[nodiscard]] SignatureFormat bare_format(ByteView saved) const;
 
-    Keyring keyring_;
+    const Keyring& keyring_;
     CheckOptions options_;
-    std::map<Protocol, std::vector<Scheme>> schemes_;  // Of the keys that take each protocol, if any do.
+    std::map<Protocol, TrustRule> rules_;  // Of the protocols that any key takes.
 };
 
 }  // namespace edhs

@@ -3,11 +3,14 @@
 //     "SSHSIG", version, and the strings signer, namespace, reserved, hash name, signature
 //     "SSHSIG", and the strings namespace, reserved, hash name, the message's hash
 //
-// OpenSSH ignores the first `reserved`, and takes the second to be empty.
+// OpenSSH ignores the first `reserved`, and takes the second to be empty. A security key adds its flags and a
+// counter to its signature, and signs them between the hashes of its application and of those bytes
+// (PROTOCOL.u2f). Like ssh-keygen, edhs asks for no flag, not even that the key was touched.
 #include "base/text.hpp"
 #include "format/armor.hpp"
 #include "format/fields.hpp"
 #include "format/key_formats.hpp"
+#include "format/ssh_blob.hpp"
 #include "hash/sha2.hpp"
 #include "trust/container.hpp"
 
@@ -18,7 +21,6 @@ constexpr Scheme kSshsigSchemes[] = {Scheme::ed25519, Scheme::p256};
 constexpr Feature kSshsigFeatures[] = {Feature::name_space};
 constexpr std::string_view kSshsigMagic = "SSHSIG";
 constexpr std::string_view kSshsigLabel = "SSH SIGNATURE";
-constexpr std::string_view kCertificateSuffix = "-cert-v01@openssh.com";
 constexpr const char* kSshsigName = "sshsig signature";
 constexpr std::size_t kLongestNamespace = 4096;
 
@@ -64,22 +66,6 @@ Bytes to_ssh_ecdsa(ByteView signature) {
     return ssh_strings<Bytes>({signed_number(signature.first(32)), signed_number(signature.last(32))});
 }
 
-/// The blob of the key that a certificate is for, by whose fingerprint ssh-keygen shows the certificate.
-/// After its type and a nonce, a certificate has the fields of that blob (PROTOCOL.certkeys).
-Bytes certified_blob(ByteView certificate) {
-    FieldReader fields(certificate, kSshsigName);
-    std::string type(fields.take_text());
-    type.resize(type.size() - kCertificateSuffix.size());
-    const bool on_token = type.starts_with("sk-");
-    const int key_fields = type == "ssh-dss" ? 4 : type.ends_with("ssh-ed25519") ? 1 : 2;
-    Bytes blob = ssh_strings<Bytes>({bytes_of(on_token ? type + "@openssh.com" : type)});
-    fields.take_string();
-    for (int i = 0; i < key_fields + (on_token ? 1 : 0); ++i) {
-        append(blob, ssh_strings<Bytes>({fields.take_string()}));
-    }
-    return blob;
-}
-
 class SshsigEnvelope final : public Envelope {
 public:
     SshsigEnvelope(std::string_view text, const CheckOptions& options)
@@ -102,13 +88,19 @@ public:
         read_key_and_signature(FieldReader(signature, kSshsigName));
     }
 
-    [[nodiscard]] std::vector<const TrustedKey*> candidates(const Keyring& keyring) const override {
-        return key_ ? keyring.find(*key_) : std::vector<const TrustedKey*>();
+    [[nodiscard]] SignatureClaim claim() const override {
+        SignatureClaim claim{.name_space = wanted_namespace_, .ssh_blob = signer_};
+        if (certificate_) claim.ssh_authority = certificate_->authority;
+        if (key_) claim.key = &key_->key;
+        if (key_ && key_->application) claim.application = *key_->application;
+        return claim;
     }
 
+    [[nodiscard]] bool suits(Scheme scheme) const override { return key_ && key_->key.scheme() == scheme; }
+
     [[nodiscard]] std::string signer() const override {
-        if (certified_.empty()) return "another key, " + ssh_fingerprint(signer_);
-        return "a certificate, which edhs does not check, for the key " + ssh_fingerprint(certified_);
+        if (!certificate_) return "another key, " + ssh_fingerprint(signer_);
+        return "a certificate, from no trusted authority, for the key " + ssh_fingerprint(certificate_->key);
     }
 
     [[nodiscard]] std::string refusal() const override {
@@ -116,37 +108,45 @@ public:
         return "its namespace is " + quoted_text(name_space_) + ", not " + quoted_text(wanted_namespace_);
     }
 
-    [[nodiscard]] std::optional<std::string_view> name_space() const override { return wanted_namespace_; }
-
     [[nodiscard]] ByteView signature(Scheme) const override { return signature_; }
 
     [[nodiscard]] std::optional<Bytes> digest(Message message) const override {
-        return sshsig_signed_bytes(wanted_namespace_, hash_, message);
+        Bytes usual = sshsig_signed_bytes(wanted_namespace_, hash_, message);
+        if (!key_ || !key_->application) return usual;
+        return joined<Bytes>(
+            {Sha256::of(bytes_of(*key_->application)), flags_and_counter_, Sha256::of(usual)});
     }
 
 private:
     void read_key_and_signature(FieldReader fields) {
-        const std::string_view type = FieldReader(signer_, kSshsigName).take_text();
-        if (type.ends_with(kCertificateSuffix)) certified_ = certified_blob(signer_);
+        certificate_ = read_ssh_certificate(signer_);
         try {
             key_ = read_ssh_blob(signer_);
         } catch (const Error& error) {
             if (error.kind() != ErrorKind::unsupported) throw;
-            return;  // No keyring holds such a key.
+            return;  // A keyring has at most passed such a key over.
         }
-        fields.require(fields.take_text() == type, "the signature is not of its key's type");
+        const std::string_view type = fields.take_text();
+        if (type.starts_with("webauthn-")) {
+            throw Error(ErrorKind::unsupported,
+                        "the signature was made through WebAuthn, which edhs cannot check",
+                        "verify it with 'ssh-keygen -Y verify'");
+        }
+        fields.require(type == ssh_type_of(signer_), "the signature is not of its key's type");
         const ByteView blob = fields.take_string();
-        signature_ = key_->scheme() == Scheme::p256 ? from_ssh_ecdsa(blob) : Bytes(blob.begin(), blob.end());
+        signature_ = suits(Scheme::p256) ? from_ssh_ecdsa(blob) : Bytes(blob.begin(), blob.end());
         fields.require(signature_.size() == 64, "the signature has the wrong length");
+        if (key_->application) flags_and_counter_ = fields.take(5);
         fields.finish();
     }
 
     std::string wanted_namespace_;
-    Bytes bytes_;  // The next three are views of it.
-    ByteView signer_;
+    Bytes bytes_;  // The next four are views of it.
+    ByteView signer_, flags_and_counter_;
     std::string_view name_space_, hash_;
-    std::optional<PublicKey> key_;  // It proves nothing, and only picks the keyring's entries.
-    Bytes certified_, signature_;
+    std::optional<SshKey> key_;  // It proves nothing, and only picks the keyring's entries.
+    std::optional<SshCertificate> certificate_;
+    Bytes signature_;
 };
 
 Bytes seal_sshsig(const KeyFile& key, Message message, std::string_view, const SigningOptions& options) {
@@ -154,8 +154,8 @@ Bytes seal_sshsig(const KeyFile& key, Message message, std::string_view, const S
     const std::string_view hash = "sha512";
     Bytes signature = sign(key.secret_key.value(), sshsig_signed_bytes(name_space, hash, message));
     if (key.public_key.scheme() == Scheme::p256) signature = to_ssh_ecdsa(signature);
-    const Bytes signer = write_ssh_blob(key.public_key);
-    const ByteView type = FieldReader(signer, kSshsigName).take_string();
+    const Bytes signer = write_ssh_blob({key.public_key});
+    const ByteView type = bytes_of(ssh_type_of(signer));
     const auto bytes = joined<Bytes>({bytes_of(kSshsigMagic), big_endian_u32(1), ssh_strings<Bytes>({signer}),
                                       sshsig_tail(name_space, hash, ssh_strings<Bytes>({type, signature}))});
     return armor<Bytes>(kSshsigLabel, bytes, 70);
