@@ -109,7 +109,7 @@ private:
                          "pass -s FILE or -S TEXT, or name a FILE that has a FILE.sig");
         }
         Texts inputs = signature_.paths();
-        inputs.insert(inputs.end(), keys_.paths().begin(), keys_.paths().end());
+        for (const std::string& path : keys_.paths()) inputs.push_back(path);
         inputs.insert(inputs.end(), files_.begin(), files_.end());
         if (list_) inputs.push_back(*list_);
         refuse_shared_stdin(inputs);
