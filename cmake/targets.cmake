@@ -12,7 +12,8 @@ function(edhs_add_folder target folder)
 endfunction()
 
 # Compiles a folder's kernels into a target once for each instruction set; see backend/dispatch.hpp. They are
-# optimised in every build type, so that the standard library's small functions leave no shared copies.
+# optimised in every build type, so that the standard library's small functions leave no shared copies. These
+# options come after a parent project's, and so undo its -ffast-math, under which field/fma.hpp would be wrong.
 function(edhs_add_kernels target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_kernels.cpp)
   if(NOT sources)
@@ -26,13 +27,13 @@ function(edhs_add_kernels target folder)
   # the algorithms on the portable back end alone, and ASan's checks are calls.
   set(light_asan -O1 -fsanitize-address-outline-instrumentation -fno-sanitize-address-use-after-scope)
   set(adx -madx -mbmi -mbmi2 -fno-sanitize=undefined,thread)
-  set(avx2 ${adx} -mavx2)
+  set(avx2 ${adx} -mavx2 -mfma)
   set(ifma ${avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512ifma)
   foreach(isa IN LISTS isas)
     set(objects ${target}_${isa})
     add_library(${objects} OBJECT ${sources})
     set_target_properties(${objects} PROPERTIES UNITY_BUILD OFF)
-    target_compile_options(${objects} PRIVATE -O2 ${${isa}} "$<$<BOOL:${EDHS_FUZZ}>:${light_asan}>")
+    target_compile_options(${objects} PRIVATE -O2 -fno-fast-math ${${isa}} "$<$<BOOL:${EDHS_FUZZ}>:${light_asan}>")
     target_compile_definitions(${objects} PRIVATE EDHS_ISA=${isa})
     target_link_libraries(${objects} PRIVATE edhs_math_headers)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)

@@ -39,6 +39,9 @@ foreach(folder IN LISTS units)
   set_tests_properties(${folder} PROPERTIES LABELS unit)
   edhs_add_kernels(test_${folder} ${folder})
 endforeach()
+if(TARGET test_field_avx2)
+  target_compile_options(test_field_avx2 BEFORE PRIVATE -Ofast -ffast-math) # As a parent project might.
+endif()
 set_tests_properties(verify truncate PROPERTIES COST 100) # The longest start first.
 
 find_program(PYTEST NAMES pytest pytest-3 REQUIRED)

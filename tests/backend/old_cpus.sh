@@ -14,12 +14,12 @@ expected=$("$edhs" batch-verify --json list.jsonl 2>/dev/null || true)
 while read -r cpu best beyond; do
     run() { qemu-x86_64 -cpu "$cpu" "$edhs" "$@" </dev/null 2> >(grep -v "TCG doesn't support" >&2); }
     for scheme in ed25519 ed448 p256; do
-        run keygen --scheme "$scheme" -o "$best-$scheme" 2>/dev/null
-        run sign -k "$best-$scheme.key" file
-        run verify -q -p "$best-$scheme.pub" file
+        run keygen --scheme "$scheme" -o "$cpu-$scheme" 2>/dev/null
+        run sign -k "$cpu-$scheme.key" file
+        run verify -q -p "$cpu-$scheme.pub" file
         [[ $scheme != ed448 ]] || continue
         run truncate file.sig --scheme "$scheme" --bits 24 >short
-        run untruncate -p "$best-$scheme.pub" -s short file >/dev/null
+        run untruncate -p "$cpu-$scheme.pub" -s short file >/dev/null
     done
     [[ $(run batch-verify --json list.jsonl 2>/dev/null || true) == "$expected" ]]
     EDHS_BACKEND=$best run --version >/dev/null
@@ -29,5 +29,6 @@ while read -r cpu best beyond; do
 done <<'CPUS'
 qemu64 portable adx
 Broadwell,-avx2 adx avx2
+Broadwell,-fma adx avx2
 Broadwell avx2 ifma
 CPUS

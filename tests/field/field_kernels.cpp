@@ -5,16 +5,6 @@
 namespace edhs::test {
 namespace {
 
-/// The radix of R's limbs; R itself unless they are stored in pairs.
-template <class R>
-constexpr auto radix_of() {
-    if constexpr (requires { typename R::Loose; }) {
-        return typename R::Loose{};
-    } else {
-        return R{};
-    }
-}
-
 template <class R, unsigned M>
 Fe<R, M> from_raw(const RawLimbs& raw) {
     Fe<R, M> x;
@@ -22,13 +12,7 @@ Fe<R, M> from_raw(const RawLimbs& raw) {
         x.limbs = {{raw[0][0], raw[1][0], raw[2][0], raw[3][0]}};
     } else {
         for (unsigned i = 0; i < R::kLimbs; ++i) {
-            Word words[R::kLanes];
-            for (unsigned lane = 0; lane < R::kLanes; ++lane) {
-                const bool paired = decltype(radix_of<R>())::kLimbs != R::kLimbs;
-                words[lane] =
-                    paired ? raw[2 * i % 10][lane] | raw[(2 * i + 1) % 10][lane] << 32 : raw[i][lane];
-            }
-            std::memcpy(&x.limbs.v[i], words, sizeof words);
+            std::memcpy(&x.limbs.v[i], raw[i], sizeof(typename R::Lanes));
         }
     }
     return x;
@@ -53,6 +37,9 @@ template <class R, unsigned A, unsigned B>
 void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* results) {
     const auto a = from_raw<R, A>(raw_a);
     const auto b = from_raw<R, B>(raw_b);
+    if (!R::is_within((a * b).limbs, R::kProductMagnitude) ||
+        !R::is_within(square(a).limbs, R::kProductMagnitude))
+        std::abort();
     const Packed<R::kLanes> all[] = {to_words(a),
                                      to_words(a + b),
                                      to_words(a - b),
@@ -77,12 +64,11 @@ constexpr FieldProbe probe(const char* name) {
                  {{kFull, kFull, kFull, kFull}, {kFull, kFull, kFull, kFull}},
                  run_probe<R, A, B>};
     if constexpr (R::kLargestMagnitude > 1) {
-        using Limbs = decltype(radix_of<R>());
-        p.limbs = Limbs::kLimbs;
+        p.limbs = R::kLimbs;
         for (unsigned i = 0; i < p.limbs; ++i) {
-            p.starts[i + 1] = Limbs::start(i + 1);
-            p.bounds[0][i] = Limbs::bound(i, A);
-            p.bounds[1][i] = Limbs::bound(i, B);
+            p.starts[i + 1] = R::start(i + 1);
+            p.bounds[0][i] = R::bound(i, A);
+            p.bounds[1][i] = R::bound(i, B);
         }
     }
     return p;
@@ -101,10 +87,9 @@ constexpr FieldProbe kProbes[] = {probe<Portable51, 9, 9>("5x51"),
 #elif !defined(__AVX2__)
 constexpr FieldProbe kProbes[] = {probe<Adx64, 1, 1>("4x64")};
 #elif !defined(__AVX512IFMA__)
-static_assert(Avx2x4::can_multiply(10, 3) && !Avx2x4::can_multiply(11, 3) && !Avx2x4::can_multiply(1, 4));
-constexpr FieldProbe kProbes[] = {
-    probe<Avx2x4, 3, 10>("10x25.5"), probe<Avx2x4, 2000, 2000>("10x25.5, carried"),
-    probe<Avx2Paired, 3, 10>("paired"), probe<Avx2Paired, 15, 15>("paired, carried")};
+static_assert(!Fmax4::can_multiply(1, 2));
+constexpr FieldProbe kProbes[] = {probe<Fmax4, 1, 1>("doubles"),
+                                  probe<Fmax4, 2000, 2000>("doubles, carried")};
 #else
 constexpr FieldProbe kProbes[] = {
     probe<Ifmax4, 1, 1>("4 lanes"), probe<Ifmax4, 2000, 2000>("4 lanes, carried"),

@@ -1,3 +1,5 @@
+#include <cfenv>
+
 #include "field_kernels.hpp"
 #include "support/backends.hpp"
 #include "support/numbers.hpp"
@@ -38,7 +40,11 @@ void check_probe(const FieldProbe& probe, Random& random) {
         }
     }
     FieldResults results[8];
+    // Outside a FloatScope, so each direction of rounding really reaches the arithmetic.
+    constexpr int kDirections[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    std::fesetround(kDirections[random.below(std::size(kDirections))]);
     probe.run(raw[0], raw[1], results);
+    std::fesetround(FE_TONEAREST);
     for (unsigned lane = 0; lane < probe.lanes; ++lane) {
         const mpz_class &a = values[0][lane], &b = values[1][lane];
         const FieldResults& r = results[lane];
@@ -55,12 +61,13 @@ void check_probe(const FieldProbe& probe, Random& random) {
 
 }  // namespace
 
-TEST_CASE("every representation agrees with GMP at the edges of its limb bounds") {
+TEST_CASE("every representation agrees with GMP at the edges of its limb bounds, however doubles round") {
     for_each_backend([] {
         for (const FieldProbe& probe : active_kernels<FieldProbes>().probes) {
             INFO(probe.name);
             Random random(1);
-            const unsigned rounds = probe.limbs == 4 ? 20000 : 3000 / probe.lanes;
+            const unsigned rounds =
+                probe.limbs == 4 ? 20000 : (probe.lanes == 4 ? 12000 : 3000) / probe.lanes;
             for (unsigned round = 0; round < rounds; ++round) check_probe(probe, random);
         }
     });

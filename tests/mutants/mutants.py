@@ -79,6 +79,11 @@ MUTANTS = [
     Mutant("odd-sizes-rounded-up", "curve/window_sums.hpp", "+ 1]), true);", "+ 1]), false);", "curve"),
     Mutant("lost-lane-total", "curve/lane_totals.hpp", "while (depth > 0)", "while (depth > 1)", "curve"),
     Mutant("unsigned-t", "curve/parallel_group.hpp", "kCBBD, kDBBC>", "kCBBD, kCBBD>", "curve"),
+    Mutant("fma-small-bias", "field/fma.hpp", "kBias = 1 + 19 * 4 + 1;", "kBias = 19 * 2;", "field"),
+    Mutant("fma-low-binade", "field/fma.hpp", "kLow = 0x3p51;", "kLow = 0x2p51;", "field"),
+    Mutant("fma-high-binade", "field/fma.hpp", "kHigh = 0x1p103,", "kHigh = 0x3p102,", "field"),
+    Mutant("unshielded", "backend/dispatch.hpp", "const FloatScope scope;", "", "verify"),
+    Mutant("flags-left", "base/float_scope.hpp", "read() != callers_", "!is_default(callers_)", "verify"),
     Mutant("short-squaring", "field/ifma52.hpp", "k = 1; k < 7;", "k = 1; k < 6;", "field"),
     Mutant(
         "comment-unchecked",

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "backend/backends.hpp"
+#include "base/float_scope.hpp"
 #include "edhs/backend.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -32,3 +33,22 @@ const Kernels& active_kernels() {
 // NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace edhs
+
+namespace edhs::inline EDHS_ISA {
+
+template <auto Kernel>
+struct Shield;
+
+template <class Result, class... Arguments, Result (*Kernel)(Arguments...)>
+struct Shield<Kernel> {
+    static Result call(Arguments... arguments) {
+        const FloatScope scope;
+        return Kernel(arguments...);
+    }
+};
+
+/// The entry of a table for a kernel that may compute with doubles, as any that multiplies in lanes does.
+template <auto Kernel>
+inline constexpr auto shielded = Shield<Kernel>::call;
+
+}  // namespace edhs::inline EDHS_ISA

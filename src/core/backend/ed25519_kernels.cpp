@@ -60,13 +60,20 @@ Extended straus_sum(std::span<const Term> terms, std::span<const TableTerm> tabl
     return stored(Algorithm::sum(terms, table_terms, many ? many.get() : few));
 }
 
+template <template <class, class> class Algorithm>
+Extended sum_by(std::span<const Term> terms) {
+    return stored(Algorithm<WideField, PointGroup>::sum(terms));
+}
+
+Extended comb_sum(const CombSum& sum) { return stored(Combs<WideField, PointGroup>::one(sum)); }
+
 template <class Words>
 constexpr decltype(Kernels::propose_halves) proposer() {
     if constexpr (WideField::kLanes < 4 || std::is_scalar_v<Words>) {
         return nullptr;
     } else {
         using Reals = double __attribute__((vector_size(8 * WideField::kLanes)));
-        return LaneLagrange<Words, Reals>::propose;
+        return shielded<LaneLagrange<Words, Reals>::propose>;
     }
 }
 
@@ -124,18 +131,16 @@ constinit const Kernels Kernels::EDHS_ISA = {
     .backend = Backend::EDHS_ISA,
     .costs = kCosts,
     .propose_halves = proposer<WideField::Lanes>(),
-    .decode = decode_all,
-    .encode = encode_all<WideField, NarrowField>,
-    .fill_comb = edhs::fill_comb<WideField, NarrowField, PointGroup>,
-    .straus = straus_sum,
-    .lane_straus =
-        [](std::span<const Term> terms) { return stored(LaneStraus<WideField, PointGroup>::sum(terms)); },
-    .pippenger =
-        [](std::span<const Term> terms) { return stored(Pippenger<WideField, PointGroup>::sum(terms)); },
-    .comb = [](const CombSum& sum) { return stored(Combs<WideField, PointGroup>::one(sum)); },
-    .short_sums = all_short_sums,
-    .run_sums = all_run_sums,
-    .add_combs = add_all_combs,
+    .decode = shielded<decode_all>,
+    .encode = shielded<encode_all<WideField, NarrowField>>,
+    .fill_comb = shielded<edhs::fill_comb<WideField, NarrowField, PointGroup>>,
+    .straus = shielded<straus_sum>,
+    .lane_straus = shielded<sum_by<LaneStraus>>,
+    .pippenger = shielded<sum_by<Pippenger>>,
+    .comb = shielded<comb_sum>,
+    .short_sums = shielded<all_short_sums>,
+    .run_sums = shielded<all_run_sums>,
+    .add_combs = shielded<add_all_combs>,
 };
 
 }  // namespace edhs::ed25519

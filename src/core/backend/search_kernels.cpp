@@ -8,9 +8,9 @@ namespace edhs {
 
 constinit const SearchKernels SearchKernels::EDHS_ISA = {
     .ed25519_progression = montgomery_progression<NarrowField>,
-    .ed25519_images = montgomery_images<WideField, NarrowField>,
-    .ed25519_walk = walk_rows<Field25519<WideField, NarrowField>, kMontgomeryA>,
-    .ed25519_walk_x_only = walk_x_only<Field25519<WideField, NarrowField>>,
+    .ed25519_images = shielded<montgomery_images<WideField, NarrowField>>,
+    .ed25519_walk = shielded<walk_rows<Field25519<WideField, NarrowField>, kMontgomeryA>>,
+    .ed25519_walk_x_only = shielded<walk_x_only<Field25519<WideField, NarrowField>>>,
 };
 
 }  // namespace edhs

@@ -28,7 +28,7 @@ unsigned detect_features() noexcept {
     if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) == 0) return 0;
     const auto has = [ebx](unsigned bits) { return (ebx & bits) == bits; };
     if (has(bit_BMI | bit_BMI2 | bit_ADX)) features |= kAdx;
-    if (__builtin_cpu_supports("avx2")) features |= kAvx2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) features |= kAvx2;
     if (__builtin_cpu_supports("avx512f") &&
         has(bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL | bit_AVX512IFMA)) {
         features |= kIfma;

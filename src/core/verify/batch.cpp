@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/domain.hpp"
+#include "base/float_scope.hpp"
 #include "verify/batch_claims.hpp"
 #include "verify/batch_hashing.hpp"
 #include "verify/ed25519_state.hpp"
@@ -63,6 +64,7 @@ void verify_items(std::span<p256::Item> items, BatchVerifier::State& state, std:
         for (std::size_t i = 0; i < items.size(); ++i) p256::verify_all({&items[i], 1}, {&verdicts[i], 1});
         return;
     }
+    const FloatScope scope;  // For the estimates of cost.
     const KeyGroups keys(items.size(), [&](std::size_t i) -> const PublicKey& { return *items[i].key; });
     std::vector<const p256::KeyTables*> tables(keys.groups.size());
     state.keys.begin(items.size());

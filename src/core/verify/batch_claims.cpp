@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "backend/ed25519_kernels.hpp"
+#include "base/float_scope.hpp"
 #include "base/host.hpp"
 #include "verify/batch_search.hpp"
 #include "verify/policy.hpp"
@@ -171,6 +172,7 @@ void verify_claims(std::span<const Claim> claims, BatchVerifier::State& state, s
             verdicts[i] = verify_claim(claims[i], state.options.policy, plan);
         return;
     }
+    const FloatScope scope;  // For the estimates of cost.
     for (std::size_t first = 0; first < claims.size(); first += kLargestBatch) {
         const std::size_t count = std::min(kLargestBatch, claims.size() - first);
         verify_part(claims.subspan(first, count), state, verdicts.subspan(first, count));

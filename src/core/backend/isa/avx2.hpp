@@ -1,4 +1,4 @@
-// x86-64 with AVX2, BMI2 and ADX.
+// x86-64 with AVX2, FMA, BMI2 and ADX.
 #pragma once
 
 #include "curve/ed448_groups.hpp"
@@ -6,15 +6,15 @@
 #include "curve/serial_group.hpp"
 #include "field/adx.hpp"
 #include "field/avx2_448.hpp"
-#include "field/avx2_paired.hpp"
+#include "field/fma.hpp"
 #include "field/p256_avx2.hpp"
 
 namespace edhs::inline EDHS_ISA {
 
 using NarrowField = Adx64;
-using WideField = Avx2x4;
+using WideField = Fmax4;
 using PairField = Adx64;
-using PointGroup = ParallelGroup<Avx2Paired>;
+using PointGroup = ParallelGroup<Fmax4>;
 inline constexpr double kStepCost = 1.3;
 using Group448 = ParallelGroup448<Avx2x448>;
 using P256Field = p256::ManyLanes<p256::Radix29x4>;

@@ -4,7 +4,7 @@
 
 #include <immintrin.h>
 
-#include "field/avx2.hpp"
+#include "field/fma.hpp"
 #include "field/radix448.hpp"
 
 namespace edhs::inline EDHS_ISA {
@@ -23,7 +23,7 @@ struct Avx2x448 : Radix448<Words4, Words4, 16> {
     /// Takes the lanes of `b` whose bits are in `Set`.
     template <int Set>
     EDHS_INLINE static Words4 blend(Words4 a, Words4 b) {
-        return Avx2x4::blend<Set>(a, b);
+        return Fmax4::blend<Set>(a, b);
     }
 
 private:
