@@ -3,7 +3,8 @@
 
 #include "base/json_line.hpp"
 #include "cli/console.hpp"
-#include "cli/key_options.hpp"
+#include "cli/keyring_options.hpp"
+#include "cli/options.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/files.hpp"
 #include "edhs/text.hpp"
@@ -26,7 +27,7 @@ public:
 
     Exit run() override {
         refuse_to_overwrite("-", key_.paths());
-        const NamedKey key = std::move(key_.load_each().front());
+        const NamedKey key = key_.load_either();
         key_.passphrase().refuse_if_unused(key.name + " is not encrypted", "leave it out");
         std::string json, text;
         JsonLine line(json);
@@ -70,12 +71,14 @@ public:
         usage.summary = "Write a key in another format";
         usage.details =
             "A secret key is written in the clear unless you pass --encrypt. The format jwks takes several "
-            "keys, and holds their public halves alone.";
+            "keys or keyrings, and holds their public halves alone. There a key without a name is named "
+            "after its file.";
         usage.examples = {"edhs key convert alice.key --public --format openssh",
                           "edhs key convert alice.key --format signify --encrypt -o alice.sec",
                           "edhs key convert office.pub agency.pub --format jwks -o keys.json"};
         key_.describe(usage, SecretKeyOptions::Role::converting);
         usage.add({"--format", "NAME", "Format to write", &format_, true, kConversionNames});
+        revoked_.describe(usage);
         usage.add({"--public", "", "Write the public key alone", &public_});
         usage.add({"--encrypt", "", "Protect the secret key with a passphrase", &encrypt_});
         usage.add({"-o,--output", "FILE", "Write to this file, private if it is secret, and not to stdout",
@@ -86,43 +89,59 @@ public:
     Exit run() override {
         if (force_ && !output_) throw Error(ErrorKind::bad_argument, "--force is for -o", "leave it out");
         const std::string output = output_.value_or("-");
-        refuse_to_overwrite(output, key_.paths());
-        const bool as_set = format_ == kJwkSet;
-        if (!as_set && key_.key_files().size() > 1) {
+        Texts inputs = key_.paths();
+        inputs.insert(inputs.end(), revoked_.paths().begin(), revoked_.paths().end());
+        refuse_shared_stdin(inputs);
+        refuse_to_overwrite(output, inputs);
+        if (format_ == kJwkSet) {
+            write_set(output);
+        } else {
+            write_key(output);
+        }
+        return Exit::ok;
+    }
+
+private:
+    void write_set(const std::string& output) {
+        if (encrypt_) throw public_key_encrypted();
+        Keyring keyring = key_.load_keyring();
+        key_.passphrase().refuse_if_unused("no key is encrypted", "leave it out");
+        revoked_.apply(keyring, key_.reading());
+        write_file(output, encode_jwk_set(keyring, {}, SignatureFormat::raw), {.replace = force_});
+    }
+
+    void write_key(const std::string& output) {
+        if (key_.key_files().size() > 1) {
             throw Error(ErrorKind::bad_argument, "the format " + *format_ + " holds one key",
                         "give one, or pass --format jwks");
         }
-        const std::vector<NamedKey> keys = key_.load_each();
-        const NamedKey& key = keys.front();
-        const bool secret = key.secret_key && !public_ && !as_set;
-        if (encrypt_ && !secret)
-            throw Error(ErrorKind::bad_argument, "a public key cannot be encrypted", "leave out --encrypt");
+        if (!revoked_.paths().empty())
+            throw Error(ErrorKind::bad_argument, "-r is for --format jwks", "leave it out");
+        const NamedKey key = key_.load_either();
+        const bool secret = key.secret_key && !public_;
+        if (encrypt_ && !secret) throw public_key_encrypted();
         if (!encrypt_)
             key_.passphrase().refuse_if_unused(key.name + " is not encrypted",
                                                "add --encrypt, or leave it out");
 
         OutputFile file(output, {.replace = force_, .secret = secret});
-        const auto format = [&] { return parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format"); };
-        if (as_set) {
-            Keyring keyring;
-            for (const NamedKey& each : keys) {
-                const bool is_file = std::ranges::count(key_.key_files(), each.name) != 0;
-                keyring.add(KeySet{{trusted_key(each)}}, is_file ? each.name : "");
-            }
-            file.write(encode_jwk_set(keyring, {}, SignatureFormat::raw));
-        } else if (secret) {
-            file.write(encode_secret_key(key, format(), encrypt_ ? key_.passphrase().fresh() : Secret()));
+        const auto format = parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format");
+        if (secret) {
+            file.write(encode_secret_key(key, format, encrypt_ ? key_.passphrase().fresh() : Secret()));
         } else {
-            file.write(encode_public_key(key, format()));
+            file.write(encode_public_key(key, format));
         }
         file.commit();
         if (secret && key.encrypted && !encrypt_)
             note("warning: the copy is not encrypted; --encrypt makes it so");
-        return Exit::ok;
     }
 
-private:
+    static Error public_key_encrypted() {
+        return {ErrorKind::bad_argument, "a public key cannot be encrypted", "leave out --encrypt"};
+    }
+
     SecretKeyOptions key_;
+    RevokedOption revoked_;
     Text format_, output_;
     bool public_ = false;
     bool encrypt_ = false;

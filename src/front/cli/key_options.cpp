@@ -96,8 +96,19 @@ Texts SecretKeyOptions::paths() const {
     return paths;
 }
 
-template <class Parser>
-NamedKey SecretKeyOptions::load_with(const Text& file, Parser parse) {
+std::vector<Text> SecretKeyOptions::sources() const {
+    if (!given())
+        throw Error(ErrorKind::bad_argument, "no key was given",
+                    "name its file, - for stdin, or pass --key-env NAME");
+    const Texts files = key_files();
+    return files.empty() ? std::vector<Text>(1) : std::vector<Text>(files.begin(), files.end());
+}
+
+std::string SecretKeyOptions::name_of(const Text& file) const {
+    return !file ? "$" + *variable_ : *file == "-" ? "stdin" : *file;
+}
+
+Secret SecretKeyOptions::read(const Text& file, std::size_t limit) const {
     if (file && variable_)
         throw Error(ErrorKind::bad_argument, "both a key file and --key-env were given", "give one of them");
     if (file) {
@@ -105,13 +116,16 @@ NamedKey SecretKeyOptions::load_with(const Text& file, Parser parse) {
         warn_of_unfinished_keygen(*file);
     }
     refuse_shared_stdin(paths());
-    const Secret text =
-        file ? read_secret_file(*file, kKeyTextLimit, "key") : read_secret_variable(*variable_, "--key-env");
-    const std::string name = !file ? "$" + *variable_ : *file == "-" ? "stdin" : *file;
-    const auto read = [&](const std::function<Secret()>& ask) {
+    return file ? read_secret_file(*file, limit, "key") : read_secret_variable(*variable_, "--key-env");
+}
+
+template <class Parser>
+NamedKey SecretKeyOptions::parse_with(const Text& file, ByteView text, Parser parse) {
+    const std::string name = name_of(file);
+    const auto attempt = [&](const std::function<Secret()>& ask) {
         return parse(text, {reading_.format(), reading_.scheme(), ask});
     };
-    NamedKey key{naming(name, [&] { return passphrase_.open(name, read); }), name};
+    NamedKey key{naming(name, [&] { return passphrase_.open(name, attempt); }), name};
     if (file && key.secret_key) warn_if_others_can_read(*file);
     return key;
 }
@@ -119,24 +133,56 @@ NamedKey SecretKeyOptions::load_with(const Text& file, Parser parse) {
 NamedKey SecretKeyOptions::load() {
     if (!given())
         throw Error(ErrorKind::bad_argument, "no secret key was given", "pass -k FILE or --key-env NAME");
-    NamedKey key = load_with(file_, parse_secret_key);
+    NamedKey key = parse_with(file_, read(file_, kKeyTextLimit), parse_secret_key);
     passphrase_.refuse_if_unused(key.name + " is not encrypted", "leave it out");
     return key;
 }
 
-std::vector<NamedKey> SecretKeyOptions::load_each() {
-    if (!given())
-        throw Error(ErrorKind::bad_argument, "no key was given",
-                    "name its file, - for stdin, or pass --key-env NAME");
+NamedKey SecretKeyOptions::parse_either(const Text& file, ByteView text) {
     std::optional<KeyType> type;
     if (type_) type = parse_name<KeyType>(kKeyTypeNames, *type_, "key type");
-    const auto parse = [&](ByteView text, const KeyReadOptions& options) {
-        return parse_key(text, type, options);
-    };
-    std::vector<NamedKey> keys;
-    for (const std::string& file : key_files()) keys.push_back(load_with(file, parse));
-    if (keys.empty()) keys.push_back(load_with(std::nullopt, parse));
-    return keys;
+    return parse_with(file, text, [&](ByteView saved, const KeyReadOptions& options) {
+        return parse_key(saved, type, options);
+    });
+}
+
+NamedKey SecretKeyOptions::load_either() {
+    const Text file = sources().front();
+    return parse_either(file, read(file, kKeyTextLimit));
+}
+
+Keyring SecretKeyOptions::load_keyring() {
+    Keyring keyring;
+    for (const Text& file : sources()) {
+        const Secret text = read(file, kKeyringTextLimit);
+        const std::string origin = file && *file != "-" ? *file : "";
+        // The reader of keyrings is for public data, so it sees nothing that was not first tried as a secret.
+        try {
+            const NamedKey key = parse_either(file, text);
+            if (key.secret_key || (key.format != KeyFormat::jwk && key.format != KeyFormat::openssh)) {
+                keyring.add(KeySet{{trusted_key(key)}}, origin);
+                continue;
+            }
+        } catch (const Error& error) {
+            const bool may_be_keyring = error.kind() == ErrorKind::ambiguous ||
+                                        error.kind() == ErrorKind::unsupported || text.size() > kKeyTextLimit;
+            if (!may_be_keyring || error.remedy() != Remedy::none) throw;
+        }
+        const KeyReadOptions options{reading_.format(), reading_.scheme()};
+        note_passed_over(keyring, name_of(file),
+                         naming(name_of(file), [&] { return keyring.add(text, origin, options); }));
+    }
+    return keyring;
+}
+
+void note_passed_over(const Keyring& keyring, const std::string& name, std::size_t count) {
+    if (count == 0) return;
+    note(name + ": passed over " + counted(count, "key") + " that edhs cannot use" +
+         (count == 1 ? ": " : "; of the first: ") + keyring.passed_over().last(count).front().reason.what());
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 void warn_of_unfinished_keygen(const std::string& path) {

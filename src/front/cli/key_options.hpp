@@ -41,19 +41,32 @@ public:
 
     /// The key, with `secret_key` set. It warns of a file that others can read.
     [[nodiscard]] NamedKey load();
-    /// For the other roles: the key in each file, of either type. The caller sees to `refuse_if_unused`.
-    [[nodiscard]] std::vector<NamedKey> load_each();
+    /// For the other roles: a key of either type. The caller sees to `refuse_if_unused`.
+    [[nodiscard]] NamedKey load_either();
+    /// The public halves of the keys in all the files, which may be keyrings too.
+    [[nodiscard]] Keyring load_keyring();
     [[nodiscard]] Texts key_files() const { return file_ ? Texts{*file_} : files_; }
 
 private:
+    /// Each of `key_files`, or else one that is empty, for the variable.
+    [[nodiscard]] std::vector<Text> sources() const;
+    [[nodiscard]] std::string name_of(const Text& file) const;
+    [[nodiscard]] Secret read(const Text& file, std::size_t limit) const;
     template <class Parser>
-    NamedKey load_with(const Text& file, Parser parse);
+    NamedKey parse_with(const Text& file, ByteView text, Parser parse);
+    NamedKey parse_either(const Text& file, ByteView text);
 
     Text file_, variable_, type_;
     Texts files_;
     KeyReadingOptions reading_;
     PassphraseOptions passphrase_;
 };
+
+/// Tells of the last `count` keys that `keyring` passed over, which were in the file `name`.
+void note_passed_over(const Keyring& keyring, const std::string& name, std::size_t count);
+
+/// "1 key", "2 keys".
+std::string counted(std::size_t count, std::string_view noun);
 
 /// For commands that know bare signatures alone: throws if `key` belongs to SSHSIG, minisign or signify,
 /// unless the user has `named` a format by `flag`, which is --format or --sig-format.

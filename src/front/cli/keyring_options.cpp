@@ -10,11 +10,22 @@
 
 namespace edhs::cli {
 
+void RevokedOption::describe(Usage& usage) {
+    usage.add({"-r,--revoked", "FILE", "Revoked keys, in any format or as OpenSSH's KRL; repeat it for more",
+               &files_});
+}
+
+void RevokedOption::apply(Keyring& keyring, const KeyReadingOptions& reading) const {
+    for (const std::string& path : files_) {
+        refuse_inline_key(path, "put the revoked key in a file");
+        keyring.revoke_file(path, {reading.format(), reading.scheme()});
+    }
+}
+
 void KeyringOptions::describe(Usage& usage) {
     usage.add({"-p,--public-key", "FILE", "Public key, or a file of many; repeat it for more", &files_});
     usage.add({"-P,--public-key-text", "TEXT", "The same, given inline", &texts_});
-    usage.add({"-r,--revoked", "FILE",
-               "Keys that are revoked, in any form or as OpenSSH's KRL; repeat it for more", &revoked_});
+    revoked_.describe(usage);
     usage.add({"--signer", "NAME", "Keep only the keys with this principal, kid or comment", &signer_});
     usage.add({"--at", "TIME", "Judge the keys' dates at this time (RFC 3339), not now", &at_});
     reading_.describe(usage);
@@ -22,7 +33,7 @@ void KeyringOptions::describe(Usage& usage) {
 
 Texts KeyringOptions::paths() const {
     Texts paths = files_;
-    paths.insert(paths.end(), revoked_.begin(), revoked_.end());
+    paths.insert(paths.end(), revoked_.paths().begin(), revoked_.paths().end());
     return paths;
 }
 
@@ -34,10 +45,7 @@ std::optional<Time> KeyringOptions::at() const {
 Keyring KeyringOptions::load_revoked() const {
     refuse_shared_stdin(paths());
     Keyring keyring;
-    for (const std::string& path : revoked_) {
-        refuse_inline_key(path, "put the revoked key in a file");
-        keyring.revoke_file(path, {reading_.format(), reading_.scheme()});
-    }
+    revoked_.apply(keyring, reading_);
     return keyring;
 }
 
@@ -48,21 +56,16 @@ Keyring KeyringOptions::load() const {
     static_cast<void>(at());
     Keyring keyring = load_revoked();
     const KeyReadOptions options{reading_.format(), reading_.scheme()};
-    const auto tell = [&](std::size_t unusable) {
-        if (unusable == 0) return;
-        note(keyring.keys().back().origin + ": passed over " + counted(unusable, "key") +
-             " that edhs cannot use" + (unusable == 1 ? ": " : "; of the first: ") +
-             keyring.passed_over().last(unusable).front().reason.what());
-    };
     for (const std::string& path : files_) {
         refuse_inline_key(path, "give a public key inline with -P");
         warn_of_unfinished_keygen(path);
-        tell(keyring.add_file(path, options));
+        note_passed_over(keyring, path == "-" ? "stdin" : path, keyring.add_file(path, options));
     }
     for (std::size_t i = 0; i < texts_.size(); ++i) {
         const std::string name = texts_.size() == 1 ? "-P" : "-P #" + std::to_string(i + 1);
         try {
-            tell(naming(name, [&] { return keyring.add(bytes_of(texts_[i]), name, options); }));
+            note_passed_over(keyring, name,
+                             naming(name, [&] { return keyring.add(bytes_of(texts_[i]), name, options); }));
         } catch (const Error&) {
             if (access(texts_[i].c_str(), F_OK) != 0) throw;
             throw Error(ErrorKind::malformed, name + ": this is a file's name or path, not its content")
@@ -98,10 +101,6 @@ Keyring KeyringOptions::load_bare(std::optional<SignatureFormat> named, std::str
 
 std::string signer_phrase(const TrustedKey& key) {
     return "the key " + key.origin + (key.signer().empty() ? "" : " (" + key.signer() + ")");
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 }  // namespace edhs::cli

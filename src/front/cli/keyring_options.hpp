@@ -6,6 +6,18 @@
 
 namespace edhs::cli {
 
+/// -r.
+class RevokedOption {
+public:
+    void describe(Usage& usage);
+
+    [[nodiscard]] const Texts& paths() const { return files_; }
+    void apply(Keyring& keyring, const KeyReadingOptions& reading) const;
+
+private:
+    Texts files_;
+};
+
 /// -p, -P, -r, --signer, --at, --key-format and --scheme.
 class KeyringOptions {
 public:
@@ -30,15 +42,13 @@ public:
     [[nodiscard]] Keyring load_revoked() const;
 
 private:
-    Texts files_, texts_, revoked_;
+    Texts files_, texts_;
+    RevokedOption revoked_;
     Text signer_, at_;
     KeyReadingOptions reading_;
 };
 
 /// Whom a valid signature is from, for people: "the key team.pub" or "the key team.pub (alice@example.org)".
 std::string signer_phrase(const TrustedKey& key);
-
-/// "1 key", "2 keys".
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace edhs::cli
