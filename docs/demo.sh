@@ -42,7 +42,7 @@ for id in 1 2 3; do
     signature=$(printf 'ticket %s' "$id" | edhs sign -k alice.key)
     echo "{\"id\":\"t$id\",\"public_key\":\"$key\",\"message\":\"ticket ${id/2/9}\",\"signature\":\"$signature\"}"
 done >list.jsonl
-step 'edhs batch-verify list.jsonl --json' 1
+step 'edhs batch-verify --any-key list.jsonl --json' 1
 
 printf '\n# Time it; without --filter there are over a hundred rows\n'
 step "edhs bench --filter '^verify/ed25519/(libsodium|auto|prepared)|auto/1024|ed25519/32/invalid'"

@@ -10,12 +10,22 @@
 
 namespace edhs {
 
-/// How records are read. Where one of the first four is set, a record that leaves that field out takes it,
-/// and one that differs is invalid.
+/// A token's claim `name` must equal `value`, or be a list that holds it. A number or a truth value is
+/// compared as it is written.
+struct RequiredClaim {
+    std::string name;
+    std::string value;
+};
+
+/// What a record must be. One that leaves out a key, scheme, variant or context takes the one given here, and
+/// one that differs is invalid.
 struct RecordRules {
     /// Any one of them may have signed. Those of SSH, minisign and signify count only with a
-    /// `signature_encoding`.
+    /// `signature_format`.
     const Keyring* keys = nullptr;
+    /// In place of trusted keys: each record is checked under its own, which anyone can make. `keys` may then
+    /// hold revocations, and nothing else.
+    bool any_key = false;
     std::optional<Scheme> scheme{};
     std::optional<Variant> variant{};
     std::optional<Bytes> context{};  ///< Without a `variant`, it means `ctx`.
@@ -24,19 +34,18 @@ struct RecordRules {
     /// Detected if empty. Beside `keys`, records may have theirs in other formats too.
     std::optional<KeyFormat> key_format{};
     /// Detected if empty. Naming it also lets a record's key of another protocol take a bare signature.
-    std::optional<SignatureFormat> signature_encoding{};
+    std::optional<SignatureFormat> signature_format{};
+    std::vector<RequiredClaim> claims{};  ///< With any, only a token can be valid.
 };
 
 struct VerifyListOptions {
     ListShape shape{};
     RecordRules rules{};
     BatchOptions batch{};
-    std::optional<Time> at{};           ///< When keys' dates are judged; by default, as each record comes.
+    std::optional<Time> at{};           ///< For keys' and tokens' dates; by default, the present.
     std::optional<std::string> root{};  ///< The folder for `file` records. Without one they are malformed.
     bool fold = false;                  ///< For truncated Ed25519 signatures.
     SearchTable table{};
-    /// For the tables of keys that recur, in all threads together.
-    std::size_t prepared_memory = std::size_t{64} << 20;
     Shard shard{};
     unsigned threads = 1;  ///< The most to use, the calling one included.
     /// Whether a fault of the whole list, such as a column that the header lacks, makes each record malformed
@@ -52,9 +61,12 @@ struct RecordAnswer {
     std::uint64_t line = 0;  ///< Where the record begins, from 1.
     std::optional<RecordId> id{};
     RecordStatus status = RecordStatus::invalid;
-    const TrustedKey* key = nullptr;  ///< If it is valid under `RecordRules::keys`. It lasts for the call.
-    std::string reason{};             ///< If it is invalid; for people.
-    std::shared_ptr<const Error> error{};  ///< If it is malformed.
+    const TrustedKey* key = nullptr;       ///< If it is valid under a keyring, in which this lives.
+    std::string reason{};                  ///< If it is invalid; for people.
+    std::shared_ptr<const Error> error{};  ///< If it is malformed, or cannot be checked.
+
+    std::string payload{};    ///< A valid token's.
+    bool has_claims = false;  ///< Whether that is a JSON object.
 };
 
 /// Told the next answers, and how much of the list is done: from 0 to 1, and always 0 for a pipe. It may be
@@ -64,6 +76,7 @@ using AnswerCallback = std::function<void(std::span<const RecordAnswer> answers,
 /// Answers each record in input order, with the verdict that `verify` or `untruncate` would give, and without
 /// waiting for records that have not come. Throws `Error` for what ends the whole run, such as an empty list
 /// or one that cannot be read; the records before that have been answered.
-ListSummary verify_list(const ListInput& input, VerifyListOptions options, const AnswerCallback& answer);
+ListSummary verify_list(const ListInput& input, const VerifyListOptions& options,
+                        const AnswerCallback& answer);
 
 }  // namespace edhs

@@ -8,7 +8,7 @@ trap 'rm -r "$PWD"' EXIT
 unset EDHS_BACKEND
 echo message >file
 "$edhs" vectors --count 60 >list.jsonl
-expected=$("$edhs" batch-verify --json list.jsonl 2>/dev/null || true)
+expected=$("$edhs" batch-verify --any-key --json list.jsonl 2>/dev/null || true)
 [[ $expected == *'"valid"'* && $expected == *'"invalid"'* ]]
 
 while read -r cpu best beyond; do
@@ -21,7 +21,7 @@ while read -r cpu best beyond; do
         run truncate file.sig --scheme "$scheme" --bits 24 >short
         run untruncate -p "$cpu-$scheme.pub" -s short file >/dev/null
     done
-    [[ $(run batch-verify --json list.jsonl 2>/dev/null || true) == "$expected" ]]
+    [[ $(run batch-verify --any-key --json list.jsonl 2>/dev/null || true) == "$expected" ]]
     EDHS_BACKEND=$best run --version >/dev/null
     refusal=$(EDHS_BACKEND=$beyond run --version 2>&1) && exit 1
     [[ $refusal == *"set it to $best"* ]]

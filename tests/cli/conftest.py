@@ -61,6 +61,7 @@ def check(sh):
     def run(content, flags="", status=0):
         content = jsonl(content) if isinstance(content, list) else content
         Path("list").write_bytes(content.encode() if isinstance(content, str) else content)
+        flags += "" if {"-p", "--any-key"} & set(flags.split()) else " --any-key"
         return answers(sh(f"edhs batch-verify list --json {flags}", status))
 
     return run

@@ -61,7 +61,8 @@ def test_from_the_list_through_images_to_the_gate(sh, scheme):
 
 def test_an_id_is_never_a_path(sh):
     bad = ["../up", "/abs", "a/b", "a\\b", ".", "..", ".hidden", "", "a\nb", "a\0b", "\x1b[2J", "x" * 252]
-    good = ["-rf", "Zoë 1", "x" * 251, 7]
+    bad += ["a:b", "why?", "a*", "<a>", "a|b", 'a"', "end.", "end ", "CON", "nul.x", "Com1", "LPT²", "aux .a"]
+    good = ["-rf", "Zoë 1", "x" * 251, 7, "com10", "console"]
     write_list({"id": name, "message": f"m{i}"} for i, name in enumerate(bad + good))
     result = sh(f"{PACK} list.jsonl --qr-dir out", 2)
     assert [each["id"] for each in records(result)] == good
@@ -75,25 +76,43 @@ def test_repeats_and_malformed_records(sh):
         [
             {"id": "a", "message": "one"},
             {"id": "a", "message": "two"},
-            {"id": 4, "message": "one"},
+            {"id": 4, "message": "three"},
             {"message": "its line is another's id"},
             {"id": "b"},
             {"id": "c", "message": "x" * 3000},
             {"message_hex": "ff00"},
+            {"id": "again", "message_hex": b"one".hex()},
+            {"id": "A", "message": "four"},
+            {"id": "Éσ", "message": "five"},
+            {"id": "éΣ", "message": "six"},
         ]
     )
     result = sh(f"{PACK} list.jsonl --qr-dir out --threads 3", 2)
-    assert [each["qr"] for each in records(result)] == ["out/a.png", "out/4.png", "out/7.png"]
+    assert [each["qr"] for each in records(result)] == ["out/a.png", "out/4.png", "out/7.png", "out/Éσ.png"]
+    assert len(os.listdir("out")) == 4
     for told in [
         "line 2 (id a): malformed: line 1 already used",
-        "line 3 (id 4): warning: the message repeats that of line 1",
+        "line 8 (id again): malformed: the message repeats that of line 1",
+        "line 9 (id A): malformed: line 1 already used",
+        "line 11 (id éΣ): malformed: line 10 already used",
         "line 4: malformed: line 3 already used",
         "line 5 (id b): malformed",
         "line 6 (id c): malformed: a payload of 3060 bytes is too large",
-        "7 records: 3 packed, 4 malformed",
+        "11 records: 4 packed, 7 malformed",
     ]:
         assert told in result.err
-    assert records(sh(f"{PACK} list.jsonl", 2))[-2]["qr_version"] is None
+    assert records(sh(f"{PACK} list.jsonl", 2))[4]["qr_version"] is None
+
+
+def test_a_repeat_is_found_far_down_a_list(sh):
+    write_list({"message": f"m{n}"} for n in [*range(3000), 0, 1500, 2999])
+    result = sh(f"{PACK} list.jsonl", 2)
+    assert "3000 packed, 3 malformed" in result.err
+    assert all(f"repeats that of line {line}," in result.err for line in (1, 1501, 3000))
+
+
+def test_an_empty_cell_gets_no_ticket(sh):
+    assert "line 3 (id Total): malformed" in sh(PACK, 2, b"id,message\nt1,one\nTotal,\n").err
 
 
 def test_only_force_replaces_another_image_and_no_link_is_followed(sh):

@@ -60,7 +60,7 @@ def test_each_signature_is_that_of_sign(sh, sign):
 def test_batch_verify_takes_the_records(sh, scheme, writing, reading):
     sh(f"edhs keygen -o k --scheme {scheme}")
     sh(f"(echo message; seq 30) | edhs batch-sign -k k.key {writing} -o out")
-    assert "30 valid" in sh(f"edhs batch-verify out {reading}").err
+    assert "30 valid" in sh(f"edhs batch-verify --any-key out {reading}").err
     assert "30 valid" in sh(f"edhs batch-verify -p k.pub out {reading}").err
 
 
@@ -73,12 +73,6 @@ def test_order_does_not_depend_on_threads(sign):
 def test_a_table_of_one_column_has_no_delimiter(sign, encoding):
     text = 'Message\r\nHello, world; a|b\r\n"two\r\nlines, ""quoted"""\r\n\r\n""\r\nid\r\n'
     assert messages(sign(text.encode(encoding))) == ["Hello, world; a|b", 'two\r\nlines, "quoted"', "", "id"]
-
-
-def test_a_space_after_the_delimiter_is_signed_with_a_warning(sign):
-    result = sign("id, message\na, one\nb,two\n")
-    assert messages(result) == [" one", "two"]
-    assert "in 1 record, a space after" in result.err
 
 
 def test_a_template_over_an_export(sign):

@@ -91,7 +91,7 @@ def test_lists(sh):
         (b"PK\x03\x04\x14\x00\x06\x00", "save the sheet as CSV"),
         ((b"eyJhbGciOiJFZERTQSJ9.e30." + SIGNATURE[:-2] + b"\n") * 2, "JWT"),
     ]:
-        result = sh("edhs batch-verify", 2, stdin=text)
+        result = sh("edhs batch-verify --any-key", 2, stdin=text)
         assert cause in result.out + result.err
 
 

@@ -60,7 +60,7 @@ def test_a_record_above_the_header_is_no_title(check):
 
 def test_a_skipped_title_is_mentioned(sh):
     Path("list").write_text("Orders\nof Monday\n" + table([record()]))
-    assert "title: 2" in sh("edhs batch-verify list").err
+    assert "title: 2" in sh("edhs batch-verify --any-key list").err
 
 
 @pytest.mark.parametrize("column", ["id", "note"])
@@ -88,7 +88,7 @@ def test_a_header_that_lacks_a_column_gets_one_message(sh, check, header, flags,
     rows = table([record("two\nlines", id="a")] * count).split("\n", 1)[1]
     results = check(f"Title\n{header}\n{rows}", flags, 2)
     assert [(each["id"], each["status"]) for each in results] == [("a", "malformed")] * count
-    result = sh(f"edhs batch-verify list {flags}", 2)
+    result = sh(f"edhs batch-verify --any-key list {flags}", 2)
     assert (result.out + result.err).count(cause) == 1
 
 
@@ -96,7 +96,7 @@ def test_a_header_that_lacks_a_column_gets_one_message(sh, check, header, flags,
 @pytest.mark.parametrize("flags", ["", "--shard 2/3"])
 def test_an_empty_list_is_an_error(sh, text, flags):
     Path("list").write_text(text)
-    assert "list holds no records" in sh(f"edhs batch-verify list {flags}", 2).err
+    assert "list holds no records" in sh(f"edhs batch-verify --any-key list {flags}", 2).err
 
 
 def test_stray_quotes_hide_no_row_beside_a_pem_key(sh):
@@ -105,4 +105,4 @@ def test_stray_quotes_hide_no_row_beside_a_pem_key(sh):
     hidden = f"{'11' * 32},{'00' * 64},bad"
     for cell, status in [(pem, 0), (f"{hidden}\n{pem}", 2), (f"{pem}\n{hidden}", 2)]:
         Path("list.csv").write_text(f'public_key,signature,message\n"{cell}",{signature},x\n')
-        sh("edhs batch-verify list.csv", status)
+        sh("edhs batch-verify --any-key list.csv", status)

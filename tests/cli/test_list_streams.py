@@ -21,7 +21,9 @@ TEXTS = ["plain", "", " padded ", 'a "quote", a; and a\ttab', "two\nlines", "crl
 def test_shards_cover_every_record_once(sh, check, form, encoding):
     whole = check(form([record(text) for text in TEXTS]).encode(encoding))
     for count in [2, 3, 20]:
-        script = f"for k in $(seq {count}); do edhs batch-verify list --json --shard $k/{count}; done"
+        script = (
+            f"for k in $(seq {count}); do edhs batch-verify --any-key list --json --shard $k/{count}; done"
+        )
         assert answers(sh(script)) == whole
 
 
@@ -32,7 +34,7 @@ def test_shards_of_a_growing_list_meet(sh, check):
     results, reached = [], 0
     for index in (1, 2, 3):
         Path("list").write_text(text + jsonl([record(message="forged")] * 10 * index))
-        result = sh(f"edhs batch-verify list --json --shard {index}/3 --size {size}")
+        result = sh(f"edhs batch-verify --any-key list --json --shard {index}/3 --size {size}")
         results += answers(result)
         begin, end, beyond = map(
             int, re.search(r"bytes (\d+) to (\d+); (\d+) bytes beyond", result.err).groups()
@@ -40,14 +42,14 @@ def test_shards_of_a_growing_list_meet(sh, check):
         assert (begin, beyond) == (reached, Path("list").stat().st_size - size)
         reached = end
     assert (results, reached) == (whole, size)
-    assert "fewer than" in sh("edhs batch-verify list --shard 1/3 --size 999999", 2).err
-    assert "no records" in sh("edhs batch-verify list --shard 1/3 --size 0", 2).err
+    assert "fewer than" in sh("edhs batch-verify --any-key list --shard 1/3 --size 999999", 2).err
+    assert "no records" in sh("edhs batch-verify --any-key list --shard 1/3 --size 0", 2).err
 
 
 def test_a_list_that_shrinks_is_an_error(sh):
     line = jsonl([record(id="x" * 300)])
     Path("list").write_text(line * 20000)
-    command = ["edhs", "batch-verify", "list", "--json", "--threads", "1"]
+    command = ["edhs", "batch-verify", "--any-key", "list", "--json", "--threads", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.read(1)  # The first answers fill the pipe, so reading has paused.
         os.truncate("list", len(line) * 6000)
@@ -61,6 +63,7 @@ def test_known_answers_come_before_a_deep_search(sh):
     command = [
         "edhs",
         "batch-verify",
+        "--any-key",
         "list",
         "--json",
         "--threads",
@@ -81,14 +84,14 @@ def test_many_threads_under_a_cap_on_address_space(sh, sanitized):
     if sanitized:
         pytest.skip("the sanitizers reserve more than the cap")
     Path("list").write_text(jsonl([record()] * 40000))
-    assert "40000 valid" in sh("ulimit -v 524288; edhs batch-verify list --threads 16").err
+    assert "40000 valid" in sh("ulimit -v 524288; edhs batch-verify --any-key list --threads 16").err
 
 
 def test_bad_shards(sh):
     Path("list").write_text(jsonl([record()]))
     for shard in ["0/2", "3/2", "1", "1/0", "1/2x", "/"]:
-        assert "--shard" in sh(f"edhs batch-verify list --shard {shard}", 2).err
-    assert "regular file" in sh("edhs batch-verify <(cat list) --shard 1/2", 2).err
+        assert "--shard" in sh(f"edhs batch-verify --any-key list --shard {shard}", 2).err
+    assert "regular file" in sh("edhs batch-verify --any-key <(cat list) --shard 1/2", 2).err
 
 
 @pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")
@@ -99,15 +102,19 @@ def test_the_documented_recipe_on_gnu_parallel(sh, check, bad, status):
     page = (Path(__file__).parents[2] / "docs/lists.md").read_text()
     recipe = next(block for block in page.split("```") if "parallel --" in block).removeprefix("sh")
     whole = check([*bad[:1], *[record()] * 20, *bad[1:]], status=status)
+    Path("alice.pub").write_text(record()["public_key"])
     sh(f"mv list list.jsonl; export HOME=$PWD\n{recipe}", status)
-    assert answers(sh("cat results.jsonl")) == whole
+    assert statuses(answers(sh("cat results.jsonl"))) == statuses(whole)
 
 
 def test_the_limit_of_a_line(sh, check):
     good = json.dumps(record())
     check([good.ljust(16 * MIB) + "\r"])
     assert statuses(check([good, good.ljust(16 * MIB + 1), good], status=2)) == ["valid"]
-    assert "list: line 2: the line is longer than the limit of 16 MiB" in sh("edhs batch-verify list", 2).err
+    assert (
+        "list: line 2: the line is longer than the limit of 16 MiB"
+        in sh("edhs batch-verify --any-key list", 2).err
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,14 +122,14 @@ def test_the_limit_of_a_line(sh, check):
     ["cat /dev/zero", "cat /dev/urandom", "yes", "yes '   '", """echo id,message; echo 'a,"'; yes abcdefg"""],
 )
 def test_endless_input_is_refused(sh, source):
-    assert "16 MiB" in sh(f"edhs batch-verify < <({source})", 2).err
+    assert "16 MiB" in sh(f"edhs batch-verify --any-key < <({source})", 2).err
 
 
 def test_failed_writes(sh):
     Path("list").write_text(jsonl([record()] * 5000))
-    assert "No space left" in sh("edhs batch-verify list --json > /dev/full", 2).err
-    assert "Broken pipe" in sh("edhs batch-verify list --json | head -n 1", 2).err
-    assert "same file" in sh("edhs batch-verify list --json >> list", 2).err
+    assert "No space left" in sh("edhs batch-verify --any-key list --json > /dev/full", 2).err
+    assert "Broken pipe" in sh("edhs batch-verify --any-key list --json | head -n 1", 2).err
+    assert "same file" in sh("edhs batch-verify --any-key list --json >> list", 2).err
 
 
 @pytest.mark.parametrize(
@@ -134,7 +141,7 @@ def test_failed_writes(sh):
     ],
 )
 def test_a_co_process_is_answered_line_by_line(sh, flags, opening, line):
-    command = ["edhs", "batch-verify", "--json", *flags]
+    command = ["edhs", "batch-verify", "--any-key", "--json", *flags]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         # Half of the next record is always in the pipe already.
         process.stdin.write((opening + line[:3]).encode())
@@ -149,7 +156,7 @@ def test_a_co_process_is_answered_line_by_line(sh, flags, opening, line):
 def test_progress_is_shown_on_a_terminal(sh):
     master, terminal = pty.openpty()
     with subprocess.Popen(
-        ["edhs", "batch-verify"], stdin=subprocess.PIPE, stderr=terminal, bufsize=0
+        ["edhs", "batch-verify", "--any-key"], stdin=subprocess.PIPE, stderr=terminal, bufsize=0
     ) as process:
         for _ in range(1200):
             process.stdin.write(jsonl([record()]).encode())

@@ -28,7 +28,7 @@ def base58(raw):
 def test_each_record_is_answered_in_order(sh):
     records = [record(id="a"), "", record(id=7, message="forged"), "{", record()]
     Path("list").write_text(jsonl(records))
-    result = sh("edhs batch-verify --json < list", 2)
+    result = sh("edhs batch-verify --any-key --json < list", 2)
     assert result.out.splitlines()[0] == '{"line":1,"id":"a","status":"valid"}'
     assert [without(each, "reason") for each in answers(result)[1:]] == [
         {"line": 3, "id": 7, "status": "invalid"},
@@ -36,10 +36,10 @@ def test_each_record_is_answered_in_order(sh):
         {"line": 5, "status": "valid"},
     ]
     assert "4 records: 2 valid, 1 invalid, 1 malformed" in result.err
-    assert sh("head -n 3 list | edhs batch-verify", 1).out == (
+    assert sh("head -n 3 list | edhs batch-verify --any-key", 1).out == (
         "line 3 (id 7): invalid: the signature does not match the message and key\n"
     )
-    assert sh("head -n 1 list | edhs batch-verify -").out == ""
+    assert sh("head -n 1 list | edhs batch-verify --any-key -").out == ""
 
 
 @pytest.mark.parametrize("policy", POLICIES)
@@ -48,13 +48,13 @@ def test_verdicts_on_edge_cases(sh, vectors, name, policy):
     path, records = vectors(name)
     expected = ["valid" if policy in each["valid_under"] else "invalid" for each in records]
     for method in ["auto", "classic", "heea", "single"]:
-        result = sh(f"edhs batch-verify {path} --json --policy {policy} --method {method}", 1)
+        result = sh(f"edhs batch-verify --any-key {path} --json --policy {policy} --method {method}", 1)
         assert statuses(answers(result)) == expected
 
 
 def test_the_schemes_and_variants_of_rfc_8032(sh, vectors):
     path, records = vectors("rfc8032.jsonl")
-    assert statuses(answers(sh(f"edhs batch-verify {path} --json"))) == ["valid"] * len(records)
+    assert statuses(answers(sh(f"edhs batch-verify --any-key {path} --json"))) == ["valid"] * len(records)
 
 
 def test_a_long_list_names_its_culprits_on_any_number_of_threads(sh, check):
@@ -64,7 +64,7 @@ def test_a_long_list_names_its_culprits_on_any_number_of_threads(sh, check):
     results = check(records, "--threads 1", 1)
     assert [each["line"] for each in results] == list(range(1, 11001))
     assert [each["line"] for each in results if each["status"] != "valid"] == culprits
-    assert answers(sh("cat list | edhs batch-verify --json --threads 9", 1)) == results
+    assert answers(sh("cat list | edhs batch-verify --any-key --json --threads 9", 1)) == results
 
 
 @pytest.mark.parametrize("one_in", [20, 100, 700])
@@ -138,12 +138,24 @@ def test_malformed_records_are_named_and_the_rest_go_on(check):
 def test_ids_stay_text(sh, check):
     hostile = 'x\n\x1b[2J"\u202e'
     assert check([record(id=hostile, message="")], status=1)[0]["id"] == hostile
-    assert sh("edhs batch-verify list", 1).out.startswith('line 1 (id x\\n\\x1b[2J"\\u202e): invalid')
+    assert sh("edhs batch-verify --any-key list", 1).out.startswith(
+        'line 1 (id x\\n\\x1b[2J"\\u202e): invalid'
+    )
 
 
 @pytest.mark.parametrize("flags", ["--fold", "--max-memory 1", "--fold --max-bits 8 --scheme p256"])
 def test_search_flags_that_cannot_apply_are_refused(check, flags):
     assert check([record()], flags, 2) == []
+
+
+def test_a_strangers_list_passes_only_with_any_key(sh, check):
+    Path("pub").write_text(record()["public_key"])
+    assert statuses(check([record(), record(signer=1)], "--any-key -r pub", 1)) == ["invalid", "valid"]
+    for flags in ["", "-r pub", "-p pub --any-key"]:
+        result = sh(f"edhs batch-verify list --json {flags}", 2)
+        assert result.out == "" and "--any-key" in result.err
+    for form in [record(), without(record(), "public_key")]:
+        assert "revoked" in check([form], "-p pub -r pub", 1)[0]["reason"]
 
 
 def test_flags_pin_their_fields(sh, check):
@@ -163,7 +175,7 @@ def test_flags_pin_their_fields(sh, check):
         ("--variant pure", "invalid invalid valid valid"),
     ]:
         assert statuses(check(records, flags, 1)) == expected.split()
-    assert "no context" in sh("edhs batch-verify list --variant pure --context shop", 2).err
+    assert "no context" in sh("edhs batch-verify --any-key list --variant pure --context shop", 2).err
 
 
 def test_a_key_of_another_protocol_takes_no_bare_signature(sh, check):
@@ -325,16 +337,16 @@ def test_a_template_builds_the_message(check):
     ],
 )
 def test_flags_that_make_no_sense(sh, flags, cause):
-    result = sh(f"edhs batch-verify --json {flags}", 2, jsonl([record()]).encode())
+    result = sh(f"edhs batch-verify --any-key --json {flags}", 2, jsonl([record()]).encode())
     assert cause in result.err
     assert result.out == ""
 
 
 def test_likely_mistakes_are_named(sh, check):
     text = table([record()])
-    jwts = b"eyJhbGciOiJFZERTQSJ9.eyJzdWIiOiJhIn0." + b"Ab" * 43 + b"\n"
-    for content, cause in [(gzip.compress(text.encode()), "gzip"), (jwts * 2000, "is a JWT")]:
-        assert sh("edhs batch-verify", 2, content).err.count(cause) == 1
+    assert sh("edhs batch-verify --any-key", 2, gzip.compress(text.encode())).err.count("gzip") == 1
+    assert "none of the known names" in sh("edhs batch-verify --any-key", 2, b"a,b,c\n1,2,3\n").err
+    assert "spreadsheet" in check([signed(b"") | {"message_base64": "#NAME?"}], status=2)[0]["reason"]
     assert "second header" in check(text + "\ufeff" + text, status=2)[1]["reason"]
     assert "space after" in check(text.replace(",", ", "), status=1)[0]["reason"]
 
@@ -374,7 +386,7 @@ def test_files_stay_under_the_root(sh, check):
     )
     assert statuses(results) == ["valid"] * 5 + ["malformed"] * 12
     assert all("not under --root" in each["reason"] for each in results[5:10])
-    assert "name a folder" in sh("edhs batch-verify list --root list", 2).err
+    assert "name a folder" in sh("edhs batch-verify --any-key list --root list", 2).err
 
 
 def test_a_file_longer_than_any_line_streams(check):

@@ -103,7 +103,7 @@ def test_signed_lengths_lie_on_both_sides_of_each_block_edge(records):
 
 def test_batch_verify_agrees(sh):
     records = sh("edhs vectors --count 1000 --seed 3 | tee list").out.splitlines()
-    results = sh("edhs batch-verify --json list", 1).out.splitlines()
+    results = sh("edhs batch-verify --any-key --json list", 1).out.splitlines()
     expected = ["valid" if json.loads(record)["valid"] else "invalid" for record in records]
     assert [json.loads(result)["status"] for result in results] == expected
 

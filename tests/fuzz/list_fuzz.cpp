@@ -14,12 +14,13 @@ using namespace edhs;
 using Rows = std::vector<std::tuple<std::uint64_t, stream::RowKind, std::string>>;
 
 void check_record(list::Fields& fields, const stream::Row& row) {
-    const RecordRules rules{.max_bits = 32};
+    const RecordRules rules{.any_key = true, .max_bits = 32};
     list::Arena arena(64);
     list::Record record;
     list::RecordSignature signature;
     try {
         fields.load(row);
+        if (list::read_token(fields)) return;
         record = list::read_record(fields, rules, arena);
         signature = list::read_signature(fields, record.key.value().scheme(), rules, arena);
     } catch (const Error&) {
@@ -58,6 +59,19 @@ void append_shard(std::string_view text, std::size_t piece, const ListShape& sha
     });
 }
 
+/// What would be signed, up to the first fault.
+std::string messages_of(std::string_view text, std::size_t piece, const ListShape& shape) {
+    test::TextSource source(text, piece);
+    std::string all;
+    try {
+        read_messages({source, "list"}, shape,
+                      [&](ByteView message) { all.append(text_of(message)) += '\n'; });
+    } catch (const Error& error) {
+        all += error.what();
+    }
+    return all;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -69,6 +83,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         append_shard(text, 1 + (size + index) % 7, shape, {index, 3}, shards);
     }
     if (shards != whole) std::abort();
+    if (messages_of(text, SIZE_MAX, shape) != messages_of(text, 1 + size % 7, shape)) std::abort();
 
     test::TextSource source(text, 1 + size % 50);
     stream::PlainLines plain({source, "scans"}, 20);

@@ -62,6 +62,18 @@ TEST_CASE("plain lines keep their spaces, end in any way, and may be too long") 
     CHECK_THAT(error_of([] { plain_rows("\r\n\n", 9); }), contains("scans is empty"));
 }
 
+TEST_CASE("a line of spaces is no row, and what gives no row holds up no answer") {
+    CHECK(plain_rows("a\n \t \nb", 99) == "1@0=a|3@6=b|");
+    for (const char filling : {'x', '\n'}) {
+        const std::string text = "a\n" + std::string(3 << 20, filling);
+        TextSource source(text, SIZE_MAX);
+        PlainLines rows({source, "scans"}, 8);
+        static_cast<void>(all_rows(rows));
+        Row row;
+        CHECK(rows.next(row, {}) == Got::nothing_yet);
+    }
+}
+
 TEST_CASE("plain lines may be UTF-16, but a garbled start does not make them so") {
     CHECK(plain_rows(saved(u"\ufeffAB\r\nC"), 99) == "1@0=AB|2@10=C|");
     CHECK(plain_rows("\xef\xbb\xbfXY\n", 99) == "1@0=XY|");

@@ -106,6 +106,43 @@ MUTANTS = [
         "at - std::chrono::seconds(1) > *valid_before",
         "trust",
     ),
+    Mutant(
+        "any-key-by-default",
+        "list/verify_list.cpp",
+        "if (rules.any_key) return",
+        "if (!has_keys) return",
+        "list",
+    ),
+    Mutant("token-late-expiry", "list/claims.cpp", "at >= *expiry", "at > *expiry", "list"),
+    Mutant("token-objection-lost", "list/trials.cpp", "if (trial.objection.empty())", "if (true)", "list"),
+    Mutant(
+        "token-any-kid", "list/token_reader.cpp", 'claim{.kid = header_text("kid")}', "claim{}", "cli/tokens"
+    ),
+    Mutant(
+        "token-member-twice",
+        "list/jws.cpp",
+        "refuse_repeats(out.members, true",
+        "refuse_repeats(out.members, false",
+        "cli/tokens",
+    ),
+    Mutant(
+        "own-key-not-revoked",
+        "list/block_verifier.cpp",
+        "rules_.keys->is_revoked(*key)",
+        "false",
+        "cli/lists",
+    ),
+    Mutant(
+        "stray-quotes-join-rows", "stream/csv.cpp", "whole_rows >= 2", "whole_rows >= 3", "cli/tables_to_sign"
+    ),
+    Mutant("shifted-row-signed", "stream/csv.cpp", "column >= width", "column > width", "cli/tables_to_sign"),
+    Mutant(
+        "shards-overlap",
+        "stream/shard.cpp",
+        "row.offset >= begin_",
+        "row.offset + 400 >= begin_",
+        "cli/list_streams",
+    ),
     Mutant("p256-special-lane", "curve/p256_equations.hpp", "= z[lane].is_zero();", "= false;", "verify"),
     Mutant("p256-equal-points", "curve/p256_group.hpp", "&& p.x.is_zero()", "&& false", "verify"),
     Mutant("p256-opposite-points", "curve/p256_group.hpp", " && p.x.is_zero()", "", "verify"),

@@ -26,6 +26,9 @@ SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
 RECORDS = 200_000
 P256_KEYS = 300
 P256_RECORDS = 60_000
+TOKENS = 100_000
+TOKEN_KEYS = 20
+TOKEN_SIZE = 400
 ED25519_SPKI = bytes.fromhex("302a300506032b6570032100")
 
 Record = dict[str, str]
@@ -92,6 +95,46 @@ def write_lists(edhs: str) -> None:
     Path("p256.jsonl").write_text(jsonl(p256))
 
 
+def write_tokens(edhs: str) -> None:
+    """JWTs of 400 bytes in random order, half EdDSA and half ES256, and their keys as a JWK Set."""
+    chance = random.Random(2)
+
+    def tool(*words: str, text: str = "") -> str:
+        return subprocess.run([edhs, *words], input=text, capture_output=True, text=True, check=True).stdout
+
+    def part(members: dict[str, object]) -> str:
+        return (
+            base64.urlsafe_b64encode(json.dumps(members, separators=(",", ":")).encode()).decode().rstrip("=")
+        )
+
+    def unsigned(algorithm: str, kid: str) -> str:
+        header = part({"alg": algorithm, "kid": kid, "typ": "JWT"})
+        claims: dict[str, object] = {
+            "iss": "https://id.example.org",
+            "sub": chance.randbytes(12).hex(),
+            "aud": ["api", "web"],
+            "iat": 1700000000,
+            "nbf": 1700000000,
+            "exp": 4000000000,
+            "scope": "read write",
+            "jti": "",
+        }
+        room = TOKEN_SIZE - len(f"{header}.{part(claims)}.") - 86
+        return f"{header}.{part(claims | {'jti': chance.randbytes(room).hex()[: room * 3 // 4]})}"
+
+    tokens, keys = [], []
+    for number in range(TOKEN_KEYS):
+        kid, (scheme, algorithm) = f"key-{number:02}", [("ed25519", "EdDSA"), ("p256", "ES256")][number % 2]
+        tool("keygen", "--force", "-o", kid, "--scheme", scheme)
+        keys.append(json.loads(tool("key", "convert", f"{kid}.pub", "--format", "jwk")) | {"kid": kid})
+        messages = jsonl({"message": unsigned(algorithm, kid)} for _ in range(TOKENS // TOKEN_KEYS))
+        lines = tool("batch-sign", "-k", f"{kid}.key", "--format", "base64url", text=messages).splitlines()
+        tokens += ["{message}.{signature}\n".format(**json.loads(line)) for line in lines]
+    chance.shuffle(tokens)
+    Path("keys.json").write_text(json.dumps({"keys": keys}))
+    Path("tokens.txt").write_text("".join(tokens))
+
+
 def libsodium_seconds() -> float:
     """One verification, less what the call from Python costs."""
     records = [
@@ -127,7 +170,7 @@ def run(edhs: str, row: Row) -> None:
 
 def measure(edhs: str, pattern: str, rounds: int) -> bool:
     def verify(name: str, *flags: str, records: int = RECORDS, bad: int = 0) -> Row:
-        return Row(name, ["batch-verify", f"{name}.jsonl", "--json", *flags], records, bad)
+        return Row(name, ["batch-verify", f"{name}.jsonl", "--json", "--any-key", *flags], records, bad)
 
     every = [
         verify("distinct"),
@@ -137,8 +180,16 @@ def measure(edhs: str, pattern: str, rounds: int) -> bool:
         verify("pem"),
         verify("p256", records=P256_RECORDS),
         Row("sign", ["batch-sign", "messages.jsonl", "-k", "one.key"]),
+        Row(
+            "tokens",
+            ["batch-verify", "tokens.txt", "--json", "-p", "keys.json", "--claim", "aud=api"],
+            TOKENS,
+        ),
     ]
     rows = [row for row in every if re.search(pattern, row.name)]
+    for row in rows:
+        if not Path(row.command[1]).exists():
+            (write_tokens if row.name == "tokens" else write_lists)(edhs)
     baselines = []
     for _ in range(rounds):
         for row in rows:
@@ -161,6 +212,7 @@ def measure(edhs: str, pattern: str, rounds: int) -> bool:
         ("pem", "PEM keys, against hex", best.get("distinct"), False, (2, 2), None),
         ("p256", f"P-256, {P256_KEYS} keys", sodium, False, (1.4, 0.5), None),
         ("sign", "batch-sign", sodium, False, (0.45, 0.45), 0.36),
+        ("tokens", f"tokens, {TOKEN_KEYS} keys", sodium, False, (0.3, 0.3), 0.17),
     ]:
         if name not in best or against is None:
             continue
@@ -179,7 +231,7 @@ def main() -> None:
     parser.add_argument("edhs", type=Path)
     parser.add_argument("folder", type=Path, nargs="?", help="keeps the lists (500 MB) for the next run")
     parser.add_argument(
-        "--rows", default="", help="a regex on: distinct one-key some-bad short pem p256 sign"
+        "--rows", default="", help="a regex on: distinct one-key some-bad short pem p256 sign tokens"
     )
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
@@ -189,8 +241,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         os.makedirs(arguments.folder or temporary, exist_ok=True)
         os.chdir(arguments.folder or temporary)
-        if not Path("p256.jsonl").exists():
-            write_lists(edhs)
         sys.exit(0 if measure(edhs, arguments.rows, arguments.rounds) else 1)
 
 

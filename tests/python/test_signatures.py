@@ -45,7 +45,7 @@ def test_rfc_8032_test_2():
 @pytest.mark.parametrize("policy", POLICIES)
 def test_every_path_gives_the_tools_verdict(sh, policy):
     records = [json.loads(line) for line in sh("edhs vectors --count 100 | tee list").out.splitlines()]
-    answers = sh(f"edhs batch-verify --json --policy {policy} list", status=1).out.splitlines()
+    answers = sh(f"edhs batch-verify --any-key --json --policy {policy} list", status=1).out.splitlines()
     expected = [json.loads(answer)["status"] == "valid" for answer in answers]
     keys, signatures, messages = (
         [bytes.fromhex(record[field]) for record in records]

@@ -238,7 +238,7 @@ private:
 int ask_list(const Question& question, Shape shape, Holder holder) {
     return status_of([&] {
         VerifyListOptions options{.rules = {.key_format = question.key_format}, .batch = {question.policy}};
-        if (question.signature_format) options.rules.signature_encoding = question.signature_format;
+        if (question.signature_format) options.rules.signature_format = question.signature_format;
         Keyring keyring;
         if (holder == Holder::flags) {
             keyring = keyring_for(question);
@@ -247,6 +247,7 @@ int ask_list(const Question& question, Shape shape, Holder holder) {
             options.rules.variant = question.variant;
             options.rules.context = question.context;
         }
+        options.rules.any_key = holder != Holder::flags;
         TextSource source(list_for(question, shape, holder));
         RecordAnswer answer;
         verify_list({source, "list"}, options, [&](std::span<const RecordAnswer> answers, double) {

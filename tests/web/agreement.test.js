@@ -50,7 +50,7 @@ function withFlippedBit(digits) {
 /** Gives each record and its verdict from the tool. */
 function judged(records, ...flags) {
   const list = records.map((record) => JSON.stringify(record)).join("\n");
-  const answers = jsonLines(tool(["batch-verify", "--json", ...flags], list, [0, 1])).filter((answer) => answer.line);
+  const answers = jsonLines(tool(["batch-verify", "--any-key", "--json", ...flags], list, [0, 1])).filter((answer) => answer.line);
   assert.equal(answers.length, records.length);
   assert.deepEqual(new Set(answers.map(({ status }) => status)), new Set(["valid", "invalid"]));
   return records.map((record, i) => [record, answers[i].status === "valid"]);

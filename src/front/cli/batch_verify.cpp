@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <charconv>
 
 #include "base/json_line.hpp"
@@ -37,6 +38,37 @@ std::string describe_shard(const Shard& shard, const ListSummary& summary) {
     return "; shard " + std::to_string(shard.index) + "/" + std::to_string(shard.count) + ", bytes " +
            std::to_string(summary.begin) + " to " + std::to_string(summary.end) +
            (shard.size ? "; " + counted(summary.bytes_beyond, "byte") + " beyond --size" : "");
+}
+
+/// Appends `json` on one line, and so that it cannot steer a terminal. Only its strings can hold what is not
+/// ASCII, and only the space between its values can hold a control character.
+void append_safe_json(std::string& out, std::string_view json) {
+    const auto is_plain = [](char each) { return each >= ' ' && each <= '~'; };
+    while (!json.empty()) {
+        const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(json, is_plain) - json.begin());
+        out += json.substr(0, plain);
+        json.remove_prefix(plain);
+        if (json.empty()) break;
+        const auto [code, size] = first_character(json);
+        if (code > ' ') {
+            const std::string quoted = json_string(json.substr(0, size));
+            out.append(quoted, 1, quoted.size() - 2);
+        }
+        json.remove_prefix(std::max<std::size_t>(size, 1));
+    }
+}
+
+std::vector<RequiredClaim> parse_claims(const Texts& texts) {
+    std::vector<RequiredClaim> claims;
+    for (const std::string& text : texts) {
+        const std::size_t equals = text.find('=');
+        if (equals == 0 || equals == std::string::npos) {
+            throw Error(ErrorKind::bad_argument, "--claim takes NAME=VALUE, not " + quoted_text(text),
+                        "--claim aud=shop requires the audience shop");
+        }
+        claims.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    }
+    return claims;
 }
 
 /// Prints answers and counts them.
@@ -92,6 +124,10 @@ private:
             if (!answer.key->signer().empty()) line.add("signer", answer.key->signer());
         }
         if (answer.status != RecordStatus::valid) line.add("reason", reason(answer));
+        if (answer.has_claims) {
+            line.add_json("claims", "");
+            append_safe_json(text_, answer.payload);
+        }
         line.end();
     }
 
@@ -105,19 +141,25 @@ class BatchVerify final : public Command {
 public:
     void describe(Usage& usage) override {
         usage.name = "batch-verify";
-        usage.summary = "Verify a list of signatures, and name each bad one";
+        usage.summary = "Verify a list of signatures or JWTs, and name each bad one";
         usage.details =
-            "LIST is JSON Lines, or CSV or TSV under a header. A record has public_key, signature, and one "
-            "of\n"
-            "message, message_hex, message_base64 and file; it may have id, bits, scheme, variant and "
-            "context_hex.\n"
-            "-p, --scheme, --variant and --context pin their fields: a record that differs is invalid.";
-        usage.examples = {"edhs batch-verify list.jsonl",
+            "LIST is JSON Lines, CSV or TSV under a header, or one JWT on each line. A record has a "
+            "signature and one of "
+            "message, message_hex, message_base64 and file; it may have id, public_key, bits, scheme, "
+            "variant and "
+            "context_hex. Or it has a token, and perhaps the time of its use in the field 'at'.\n"
+            "A record that contradicts -p, --scheme, --variant or --context is invalid.";
+        usage.examples = {"edhs batch-verify -p alice.pub list.jsonl",
+                          "edhs batch-verify -p keys.json --claim aud=shop tokens.txt",
                           "edhs batch-verify -p alice.pub --root dist --json list.csv",
                           "edhs batch-verify hooks.jsonl -p app.pub --field signature=/headers/sig "
                           "--template '{time}{body}'"};
         usage.add({"LIST", "FILE", "Records; stdin by default", &list_});
         keys_.describe(usage);
+        usage.add({"--any-key", "",
+                   "Instead of -p: check each record under its own key, which anyone can make", &any_key_});
+        usage.add({"--claim", "NAME=VALUE",
+                   "A token's claim must be VALUE, or a list that holds it; repeatable", &claims_});
         signature_format_.describe_input(usage);
         shape_.describe(usage);
         usage.add(
@@ -150,8 +192,15 @@ public:
         refuse_shared_stdin(inputs);
         refuse_to_overwrite("-", inputs);
 
+        if (any_key_ && keys_.given())
+            throw Error(ErrorKind::bad_argument, "--any-key takes the place of -p, -P, --signer and --at",
+                        "leave out one");
+        if (!any_key_ && !keys_.given()) {
+            throw Error(ErrorKind::bad_argument, "no public key was given, and anyone can sign a list",
+                        "pass -p FILE, or --any-key to check each record under its own key");
+        }
         const Keyring keys =
-            keys_.given() ? keys_.load_bare(signature_format_.format(), "--sig-format hex") : Keyring();
+            any_key_ ? keys_.load_revoked() : keys_.load_bare(signature_format_.format(), "--sig-format hex");
         const VerifyListOptions options = list_options(keys);
         InputFile file(inputs.back());
         AnswerPrinter printer(json_);
@@ -178,13 +227,15 @@ private:
         shard.size = size_;
 
         return {.shape = shape_.shape(),
-                .rules = {.keys = keys.empty() ? nullptr : &keys,
+                .rules = {.keys = &keys,
+                          .any_key = any_key_,
                           .scheme = keys_.reading().scheme(),
                           .variant = domain_.variant(),
                           .context = domain_.context(),
                           .max_bits = static_cast<unsigned>(max_bits_.value_or(0)),
                           .key_format = keys_.reading().format(),
-                          .signature_encoding = signature_format_.format()},
+                          .signature_format = signature_format_.format(),
+                          .claims = parse_claims(claims_)},
                 .batch = {policy_.policy(scheme),
                           parse_name<BatchMethod>(kBatchMethodNames, method_.value_or("auto"), "method")},
                 .at = keys_.at(),
@@ -198,6 +249,8 @@ private:
 
     Text list_, root_, method_, shard_;
     Number max_bits_, size_;
+    Texts claims_;
+    bool any_key_ = false;
     bool json_ = false;
     bool fold_ = false;
     KeyringOptions keys_;

@@ -91,7 +91,7 @@ void Fields::find_cells() {
 }
 
 void Fields::check_other(Field field, const Member& member) const {
-    if (field == Field::bits && member.kind == Member::Kind::number) return;
+    if ((field == Field::bits || field == Field::at) && member.kind == Member::Kind::number) return;
     throw Error(ErrorKind::malformed,
                 label(field) + (field == Field::bits ? " is not a number" : " is not a string"),
                 field == Field::message ? "a template takes any other value as it is written" : "");

@@ -22,6 +22,17 @@ std::size_t count_filled(const std::vector<std::string>& cells) {
     return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, ""));
 }
 
+/// Whether a space follows each delimiter of a header, as in "Order, Name, Seat".
+bool is_padded(const Dialect& dialect, std::string_view header) {
+    ParsedRow row;
+    dialect.split(header, stream::kMaxMembers, stream::kMaxMembers, row);
+    const auto is_bare = [](const Member& cell) {
+        return !cell.is_quoted && !cell.text.empty() && !cell.is_padded();
+    };
+    const stream::Members later = stream::Members(row.members).subspan(1);
+    return std::ranges::any_of(later, &Member::is_padded) && std::ranges::none_of(later, is_bare);
+}
+
 std::string listed(const std::vector<std::string>& names) {
     constexpr std::size_t kMostListed = 20;
     std::string text;
@@ -55,6 +66,7 @@ Header::Header(Dialect dialect, std::string_view line, const Shape& shape)
     : shape_(&shape), dialect_(dialect), names_(dialect.cells(line)), is_verified_(names_.size()) {
     for (const Shape::Place& place : shape.places()) find_column(place);
     if (!fault_) check_needs();
+    is_padded_ = !names_.empty() && is_padded(dialect, line);
     if (column_of(Field::signature) == Shape::kNone) return;
     mark_verified();
     if (shape.reads(Field::token) && shape.place_of(Field::token) != shape.place_of(Field::id))
@@ -196,7 +208,8 @@ bool Header::measure(std::string_view row) {
     const std::size_t count = cells.members.size();
     if (count < names_.size()) return !is_first;
     // "Roe, Kim" in every row is no delimiter at the end of every row.
-    if (count > names_.size() && std::ranges::any_of(cells.members, &Member::is_padded)) return true;
+    if (count > names_.size() && !is_padded_ && std::ranges::any_of(cells.members, &Member::is_padded))
+        return true;
     width_ = std::min(count, width_.value_or(count));
     return count > names_.size();
 }
@@ -205,6 +218,9 @@ void Header::split(std::string_view row, ParsedRow& out) const {
     // A signature tells whether its own cells are the right ones. Nothing tells that of cells to be signed.
     const bool is_to_be_signed = shape_->needs() == Needs::message;
     dialect_.split(row, names_.size(), is_to_be_signed ? width_.value_or(names_.size()) : SIZE_MAX, out);
+    if (is_to_be_signed && is_padded_) {
+        for (Member& cell : out.members) cell.text = cell.is_quoted ? cell.text : trim_blanks(cell.text);
+    }
     const std::optional<std::size_t> stray = is_to_be_signed ? dialect_.find_stray_quotes(row, names_.size())
                                                              : find_hidden_signatures(out.members);
     if (!stray) return;

@@ -66,6 +66,7 @@ private:
     std::optional<Error> fault_;
     std::optional<std::size_t> width_;  // The fewest cells of the rows that were measured.
     bool has_measured_ = false;
+    bool is_padded_ = false;  // Then so are its rows.
 };
 
 }  // namespace edhs::list

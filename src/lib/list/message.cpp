@@ -67,12 +67,6 @@ ByteView read_base64(const Fields& fields, Field field, Arena& arena) {
 
 }  // namespace
 
-ByteView Arena::copy(ByteView bytes) {
-    const std::span<std::uint8_t> room = take(bytes.size());
-    std::ranges::copy(bytes, room.begin());
-    return room;
-}
-
 ByteView read_hex(const Fields& fields, Field field, Arena& arena) {
     const std::string_view text = *fields.exact(field);
     const std::span<std::uint8_t> room = arena.take(text.size() / 2);

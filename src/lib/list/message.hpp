@@ -1,28 +1,10 @@
 // A record's message, from whichever field has it, or from a template.
 #pragma once
 
-#include <memory>
-#include <memory_resource>
-
+#include "list/arena.hpp"
 #include "list/fields.hpp"
 
 namespace edhs::list {
-
-/// Room for what is decoded from many rows, all of which is given up at once.
-class Arena {
-public:
-    explicit Arena(std::size_t kept) : kept_(new std::uint8_t[kept]), resource_(kept_.get(), kept) {}
-
-    std::span<std::uint8_t> take(std::size_t size) {
-        return {static_cast<std::uint8_t*>(resource_.allocate(size, 1)), size};
-    }
-    ByteView copy(ByteView bytes);
-    void clear() { resource_.release(); }
-
-private:
-    std::unique_ptr<std::uint8_t[]> kept_;
-    std::pmr::monotonic_buffer_resource resource_;
-};
 
 struct RecordMessage {
     ByteView bytes;                  ///< For `Field::file`, the path.

@@ -17,7 +17,7 @@ bool wait_for_row(RowReader& rows, Row& row) {
 void read_list(const ListInput& input,
                const std::function<void(std::uint64_t line, const Record&, const RecordSignature&,
                                         const Fields&)>& use) {
-    const RecordRules rules{.max_bits = 64};
+    const RecordRules rules{.any_key = true, .max_bits = 64};
     RowReader rows(input, {}, Needs::signature_and_key);
     Fields fields(rows);
     Arena arena(4096);

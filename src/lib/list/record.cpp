@@ -1,13 +1,13 @@
 #include "list/record.hpp"
 
-#include "format/protocol.hpp"
-
 #include <algorithm>
 #include <charconv>
 
+#include "base/domain.hpp"
 #include "base/names.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/truncate.hpp"
+#include "format/protocol.hpp"
 #include "list/header.hpp"
 
 namespace edhs::list {
@@ -23,7 +23,7 @@ std::optional<Enum> read_choice(const Fields& fields, Field field, Names names) 
 /// The rules' scheme and format are not forced on the key, since a key of another scheme is invalid and not
 /// malformed. They help with one that cannot be read without them.
 KeyFile parse_record_key(ByteView text, std::optional<Scheme> scheme, const RecordRules& rules) {
-    const std::optional<KeyFormat> format = rules.keys != nullptr ? std::nullopt : rules.key_format;
+    const std::optional<KeyFormat> format = rules.any_key ? rules.key_format : std::nullopt;
     try {
         return parse_public_key(text, {format, scheme});
     } catch (const Error&) {
@@ -47,7 +47,7 @@ PublicKey read_key(const Fields& fields, std::string_view text, std::optional<Sc
             throw Error(ErrorKind::malformed, "the text around the PEM block seems to hold other records",
                         "look for a stray quote");
         }
-        if (key_takes(key.format, Protocol::bare, rules.signature_encoding)) return key.public_key;
+        if (key_takes(key.format, Protocol::bare, rules.signature_format)) return key.public_key;
         throw Error(ErrorKind::wrong_protocol,
                     "a key in " + std::string(name(key.format)) + " format is not for bare signatures",
                     "it takes them only if their encoding is named")
@@ -60,12 +60,12 @@ PublicKey read_key(const Fields& fields, std::string_view text, std::optional<Sc
 ByteView read_signature_bytes(const Fields& fields, Scheme scheme, const RecordRules& rules, Arena& arena) {
     const std::optional<std::string_view> text = fields.word(Field::signature);
     if (!text) throw fields.lacking(Field::signature, "signature", "give the field signature");
-    if (!rules.signature_encoding && scheme == Scheme::ed25519 && text->size() == 128) {  // As for the key.
+    if (!rules.signature_format && scheme == Scheme::ed25519 && text->size() == 128) {  // As for the key.
         const std::span<std::uint8_t> bytes = arena.take(64);
         if (decode_hex(*text, bytes)) return bytes;
     }
     try {
-        return arena.copy(parse_signature(bytes_of(*text), scheme, {rules.signature_encoding, true}));
+        return arena.copy(parse_signature(bytes_of(*text), scheme, {rules.signature_format, true}));
     } catch (const Error& error) {
         throw error.in(fields.label(Field::signature));
     }
@@ -88,7 +88,7 @@ void read_domain(const Fields& fields, Scheme scheme, const RecordRules& rules, 
     const std::optional<Variant> variant = read_choice<Variant>(fields, Field::variant, kVariantNames);
     const bool has_context = fields.exact(Field::context_hex).has_value();
     if (has_context) domain.context = read_hex(fields, Field::context_hex, arena);
-    domain.variant = variant.value_or(domain.context.empty() ? Variant::pure : Variant::ctx);
+    domain.variant = domain_of(variant, domain.context).variant;
     check_domain(scheme, domain);
     if (!rules.variant && !rules.context) return;
 
@@ -97,7 +97,7 @@ void read_domain(const Fields& fields, Scheme scheme, const RecordRules& rules, 
         return;
     }
     if (rules.context) domain.context = *rules.context;
-    domain.variant = rules.variant.value_or(Variant::ctx);
+    domain.variant = pinned_domain(rules).variant;
     const bool same = !variant || variant == domain.variant ||
                       (scheme == Scheme::ed448 && variant != Variant::ph && domain.variant != Variant::ph);
     const bool possible = domain.variant == Variant::pure ? domain.context.empty() || scheme == Scheme::ed448
@@ -107,19 +107,40 @@ void read_domain(const Fields& fields, Scheme scheme, const RecordRules& rules, 
 
 }  // namespace
 
+std::optional<std::string_view> read_token(const Fields& fields) {
+    if (fields[Field::token] == nullptr || fields.word(Field::signature)) {
+        if (!fields.shape().is_given(Field::token)) return std::nullopt;
+        throw fields.lacking(Field::token, "token", "");
+    }
+    const std::optional<std::string_view> token = fields.word(Field::token);
+    if (!token) throw fields.lacking(Field::token, "token", "");
+    for (const Field field : kMessageFields) {
+        if (fields[field] == nullptr || fields[field]->is_absent()) continue;
+        throw Error(ErrorKind::ambiguous, "the record has a token, and a message without a signature",
+                    "say that the token alone is meant")
+            .with(Remedy::name_field, "token=token");
+    }
+    return token;
+}
+
+Domain pinned_domain(const RecordRules& rules) {
+    return domain_of(rules.variant, rules.context ? ByteView(*rules.context) : ByteView());
+}
+
 Record read_record(const Fields& fields, const RecordRules& rules, Arena& arena) {
     Record record{read_message(fields, arena)};
     record.scheme = read_choice<Scheme>(fields, Field::scheme, kSchemeNames);
     if (const std::optional<std::string_view> text = fields.word(Field::public_key)) {
         record.key = read_key(fields, *text, record.scheme, rules);
         record.scheme = record.key->scheme();
-    } else if (rules.keys == nullptr) {
+    } else if (rules.any_key) {
         throw fields.lacking(Field::public_key, "public key", "give the field public_key")
             .with(Remedy::give_public_key);
     }
     if (!record.scheme) record.scheme = rules.scheme;
     if (rules.scheme && record.scheme != rules.scheme)
         record.conflict = "the record's scheme is not the one required";
+    if (!rules.claims.empty()) record.conflict = "the record is no token, so it has no claims";
     return record;
 }
 

@@ -23,6 +23,13 @@ struct RecordSignature {
     std::string_view conflict{};
 };
 
+/// The token, if the record is one. One with a signature is not, and may use the name for something else.
+/// Throws `Error` if it has a message too, which "valid" would seem to vouch for.
+std::optional<std::string_view> read_token(const Fields& fields);
+
+/// The variant and context that the rules give a record which names neither.
+Domain pinned_domain(const RecordRules& rules);
+
 // Both throw `Error` for a malformed record.
 Record read_record(const Fields& fields, const RecordRules& rules, Arena& arena);
 RecordSignature read_signature(const Fields& fields, Scheme scheme, const RecordRules& rules, Arena& arena);
