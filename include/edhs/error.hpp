@@ -57,6 +57,7 @@ enum class Remedy : std::uint8_t {
     unpack_many,
     raise_timeout,
     add_fold,
+    name_signature,  ///< No signature lies beside the file.
 };
 
 /// Malformed input, a limit, or a failed system call. An invalid signature is a `Verdict`, never an `Error`.

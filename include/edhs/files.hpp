@@ -69,6 +69,8 @@ public:
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
 
+    [[nodiscard]] bool is_terminal() const noexcept;
+
     void write(ByteView bytes);
     void commit();
     /// Commits the result of work that partly failed. An older file is kept, and the result is then a new

@@ -39,6 +39,12 @@ public:
     /// The same, without holding an embedded message in memory.
     void sign(Message message, std::string_view path, const Sink& write) const;
 
+    /// What follows a file's name in that of its signature: .minisig for minisign, and otherwise .sig.
+    [[nodiscard]] std::string suffix() const;
+    /// Throws `Error`, of the kind `exists`, if the file at `path` is a signature that this key could not
+    /// make again: OpenPGP's, or one that names another key.
+    void check_replaceable(const std::string& path) const;
+
 private:
     const KeyFile* key_;
     SigningOptions options_;
@@ -64,7 +70,6 @@ struct CheckResult {
     const TrustedKey* key = nullptr;  ///< The key that it is valid under, if any. The checker owns it.
     std::string reason{};             ///< Otherwise why not, for people.
     std::string hint{};
-    std::string warning{};                         ///< About a signature that is valid.
     std::optional<std::string> trusted_comment{};  ///< Only once it has been verified.
     bool names_key = false;                        ///< Whether the signature claims to be by one of the keys.
 
@@ -106,7 +111,7 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Verifies the file at `path`. Its signature is by default PATH.sig, or PATH.minisig if only that is there.
+/// Verifies the file at `path`. Its signature is by default PATH.sig or PATH.minisig, whichever is valid.
 /// The result's key lives in `keys`.
 [[nodiscard]] CheckResult verify_file(const Keyring& keys, const std::string& path,
                                       const std::string& signature_path = {},

@@ -71,7 +71,7 @@ def test_ssh_keygen(sh, encrypted):
     sh(f"edhs keygen -o b --format openssh --comment me {flags} {'--encrypt' * encrypted}")
     sh(f"ssh-keygen -y -P '{phrase}' -f b.key | cmp - b.pub")
     for k in "ab":
-        sh(f"edhs sign -k {k}.key {flags} --namespace release m; echo me $(cat {k}.pub) > allowed")
+        sh(f"edhs sign -k {k}.key {flags} --namespace release --force m; echo me $(cat {k}.pub) > allowed")
         sh("ssh-keygen -Y verify -f allowed -I me -n release -s m.sig < m")
         sh(f"ssh-keygen -p -P '{phrase}' -N '' -f {k}.key")
         sh(f"ssh-keygen -Y sign -f {k}.key -n release < m | cmp - m.sig")
@@ -118,15 +118,15 @@ def test_minisign(sh):
     sh("minisign -G -W -s a.key -p a.pub; edhs keygen -o b --format minisign")
     for k in "ab":
         for theirs, ours in [("", ""), ("-l", "--legacy")]:
-            sh(f"rm -f m.sig; minisign -S {theirs} -s {k}.key -t 'v1.0 ' -m m")
+            sh(f"minisign -S {theirs} -s {k}.key -t 'v1.0 ' -m m")
             assert sh(f"edhs verify -p {k}.pub m").out == "m: valid\n  trusted comment: v1.0 \n"
             sh(f'edhs verify -P "$(tail -n 1 {k}.pub)" m')
             sh(f"edhs verify -p {k}.pub -s m.minisig other", 1)
             sh(f"edhs sign -k {k}.key {ours} m")
-            assert "file:m" in sh(f"minisign -V -p {k}.pub -x m.sig -m m").out
+            assert "file:m" in sh(f"minisign -V -p {k}.pub -m m").out
     assert "another key" in sh("edhs verify -p a.pub m", 1).out
-    sh("edhs keygen -o c; edhs sign -k c.key --format minisign m")
-    sh("edhs key convert c.pub --format minisign > c.mini; minisign -V -H -p c.mini -x m.sig -m m")
+    sh("edhs keygen -o c; edhs sign -k c.key --format minisign --force m")
+    sh("edhs key convert c.pub --format minisign > c.mini; minisign -V -H -p c.mini -m m")
 
 
 @needs("minisign")
@@ -142,11 +142,12 @@ def test_the_trusted_comment_is_checked_and_printed_safely(sh):
     sh("edhs keygen -o k --format minisign; edhs sign -k k.key --trusted-comment $'v1\\e[2J' m")
     assert "v1\\x1b[2J" in sh("edhs verify -p k.pub m").out
     assert json.loads(sh("edhs verify -p k.pub --json m").out)["trusted_comment"] == "v1\x1b[2J"
-    edited = sh("sed '3s/v1/v2/' m.sig | edhs verify -p k.pub -s - m", 1).out
+    edited = sh("sed '3s/v1/v2/' m.minisig | edhs verify -p k.pub -s - m", 1).out
     assert "trusted comment is not" in edited and "v2" not in edited
-    assert "trusted comment is missing" in sh("head -n 2 m.sig | edhs verify -p k.pub -s - m", 2).err
+    assert "trusted comment is missing" in sh("head -n 2 m.minisig | edhs verify -p k.pub -s - m", 2).err
     assert (
-        "trusted comment is missing" in sh("sed '2s/^R/R\\n/; 2q' m.sig | edhs verify -p k.pub -s - m", 2).err
+        "trusted comment is missing"
+        in sh("sed '2s/^R/R\\n/; 2q' m.minisig | edhs verify -p k.pub -s - m", 2).err
     )
     assert "one line" in sh("edhs sign -k k.key --trusted-comment $'a\\nb' m", 2).err
 

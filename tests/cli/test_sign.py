@@ -98,6 +98,13 @@ def test_signature_encodings(sh, scheme):
         sh(f"edhs verify -p k.pub m; edhs verify -p k.pub --sig-format {encoding} m")
 
 
+def test_an_empty_context_is_no_context(sh, alice):
+    for flags in ["--context ''", "--context-hex ''"]:
+        sh(f"edhs sign -k alice.key {flags} < m | cmp - m.sig; edhs verify -p alice.pub {flags} m")
+    sh("edhs sign -k alice.key --variant ctx --context '' m; edhs verify -p alice.pub --variant ctx m")
+    assert "--variant ctx" in sh("edhs verify -p alice.pub --context '' m", 1).err
+
+
 def test_long_input_from_a_file_a_pipe_or_the_middle_of_a_file(sh, alice):
     sh("head -c 3000000 /dev/urandom > big; mkdir spool; edhs sign -k alice.key big")
     sh("cat big | TMPDIR=spool edhs sign -k alice.key | cmp - big.sig")

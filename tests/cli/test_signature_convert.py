@@ -36,7 +36,7 @@ def test_the_numbers_stay_as_they_are(sh):
 
 
 def test_what_is_not_converted(sh):
-    sh("edhs keygen -o k --format minisign; echo hi > m; edhs sign -k k.key m; cp k.key before")
+    sh("edhs keygen -o k --format minisign; echo hi > m; edhs sign -k k.key < m > m.sig; cp k.key before")
     assert "not a bare one" in sh("edhs signature convert m.sig --format hex", 2).err
     assert "holds a key" in sh(f"edhs signature convert -S {'00' * 64} --format hex -o k.key", 2).err
     assert "truncated" in sh(f"edhs signature convert -S {'00' * 60} --scheme p256 --format der", 2).err

@@ -1,8 +1,10 @@
 """Which signature goes with which file, signify's and minisign's corners, and signed lists of checksums."""
 
 import base64
+import contextlib
 import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -19,6 +21,10 @@ def needs(tool):
     return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not installed")
 
 
+def suffix(form):
+    return ".minisig" if form == "minisign" else ".sig"
+
+
 @pytest.fixture(autouse=True)
 def message(sh):
     sh("echo hello > m")
@@ -29,10 +35,11 @@ def test_a_glob_may_hold_the_signatures(sh, form):
     sh(f"edhs keygen -o k --format {form}; mkdir dist; echo a > dist/a; echo b > dist/b")
     assert sh("edhs sign -k k.key dist/*").err == ""
     assert "passed over 2 " in sh("echo c > dist/a; edhs sign -k k.key dist/*").err
-    assert sorted(path.name for path in Path("dist").iterdir()) == ["a", "a.sig", "b", "b.sig"]
+    sig = suffix(form)
+    assert sorted(path.name for path in Path("dist").iterdir()) == ["a", f"a{sig}", "b", f"b{sig}"]
     result = sh("edhs verify -p k.pub dist/*")
     assert result.out.count(": valid") == 2 and "passed over 2 " in result.err
-    sh('edhs verify -p k.pub "$PWD/dist/a.sig" ./dist/a; edhs sign -k k.key "$PWD/dist/a.sig" ./dist/a')
+    sh(f'edhs verify -p k.pub "$PWD/dist/a{sig}" ./dist/a; edhs sign -k k.key "$PWD/dist/a{sig}" ./dist/a')
     sh("echo d > dist/b; edhs verify -p k.pub dist/*", 1)
 
 
@@ -55,7 +62,7 @@ def test_sign_passes_over_nothing_else(sh):
 
 @needs("minisign")
 def test_suffix(sh):
-    sh("edhs keygen -o k --format minisign; for i in 1 2; do edhs sign -k k.key --suffix .minisig m*; done")
+    sh("edhs keygen -o k --format minisign; for i in 1 2; do edhs sign -k k.key m*; done")
     sh("minisign -V -p k.pub -m m; edhs verify -p k.pub m*")
     sh("edhs sign -k k.key --suffix .ed m; edhs verify -p k.pub --suffix .ed m m.ed")
     for flags in ["--suffix '' m", "--suffix /x m", "--suffix .a -o x m", "--suffix .a"]:
@@ -68,15 +75,74 @@ def test_another_signers_sig_does_not_hide_a_minisig(sh, theirs):
     if theirs == "pgp":
         Path("m.sig").write_text(PGP)
     else:
-        sh(f"edhs keygen -o theirs --format {theirs}; edhs sign -k theirs.key m")
+        sh(f"edhs keygen -o theirs --format {theirs}; edhs sign -k theirs.key -o m.sig m")
     sh("edhs verify -p k.pub m m.minisig; edhs verify -p also.pub -p k.pub m")
     assert "does not match" in sh("echo other > m; edhs verify -p k.pub m", 1).out
 
 
-def test_our_own_bad_sig_is_not_passed_over(sh):
-    sh("edhs keygen -o k --format minisign; edhs sign -k k.key -o m.minisig m")
-    sh("echo other | edhs sign -k k.key > m.sig")
-    assert "m.minisig" in sh("edhs verify -p k.pub m", 1).err
+def test_an_older_signature_does_not_hide_a_valid_one(sh):
+    sh("edhs keygen -o k --format minisign; edhs sign -k k.key -o m.sig m; echo more >> m")
+    assert "m.sig is not valid" in sh("edhs sign -k k.key m; edhs verify -p k.pub m").err
+    assert "m.minisig was tried too" in sh("echo more >> m; edhs verify -p k.pub m", 1).err
+
+
+@pytest.mark.parametrize("theirs", ["openssh", "minisign", "signify", "signify --embedded"])
+@pytest.mark.parametrize("ours", ["pem", "same"])
+def test_another_keys_signature_is_replaced_only_by_force(sh, ours, theirs):
+    form, *flags = theirs.split()
+    sh(f"edhs keygen -o t --format {form}; edhs keygen -o k --format {form if ours == 'same' else ours}")
+    before = sh(f"for i in 1 2; do edhs sign -k t.key {' '.join(flags)} -o m.sig m; done; cat m.sig").out
+    error = sh("edhs sign -k k.key --suffix .sig m", 2).err
+    assert "another key's" in error and "--force" in error and Path("m.sig").read_text() == before
+    sh("edhs sign -k k.key --suffix .sig --force m; edhs verify -p k.pub m")
+
+
+@needs("ssh-keygen")
+def test_so_is_one_that_edhs_cannot_check(sh):
+    sh("ssh-keygen -q -t ecdsa -b 384 -N '' -f t; ssh-keygen -Y sign -f t -n file m; edhs keygen -o k")
+    assert "another key's" in sh("edhs sign -k k.key m", 2).err
+
+
+@pytest.mark.parametrize(
+    "packets",
+    [
+        PGP.encode(),
+        b"\x88\x75\x04" + bytes(116),
+        (b"\x89\x01\xb3\x04" + bytes(434)) * 2,
+        b"\xc2\x75\x06" + bytes(116),
+        b"\xc2\xc0\x73\x04" + bytes(306),
+        b"\xc2\xff\x00\x00\x01\x00\x04" + bytes(255),
+    ],
+    ids=["armoured", "legacy", "two", "short", "medium", "long"],
+)
+def test_so_is_an_openpgp_signature(sh, packets):
+    Path("m.sig").write_bytes(packets)
+    assert "OpenPGP" in sh("edhs keygen -o k; edhs sign -k k.key m", 2).err
+    assert Path("m.sig").read_bytes() == packets
+    sh("edhs sign -k k.key --force m; edhs verify -p k.pub m")
+
+
+@pytest.mark.parametrize("output", ["", "-o /dev/stdout"])
+def test_an_embedded_message_cannot_steer_a_terminal(sh, output):
+    message = "é\x1b]0;title\x07\n".encode() + "é".encode() * 40000 + b"\x9b"
+    sh("edhs keygen -o k --format signify; edhs sign -k k.key --embedded > e.sig", stdin=message)
+    command = f"edhs verify -q -p k.pub --embedded e.sig {output}"
+    assert sh(command).stdout == message
+    screen, terminal = os.openpty()
+    with subprocess.Popen(command.split(), stdout=terminal):
+        os.close(terminal)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while piece := os.read(screen, 65536):
+                shown += piece
+    os.close(screen)
+    assert shown.decode() == "é\\x1b]0;title\\x07\r\n" + "é" * 40000 + "\\x9b\r\n"
+
+
+@pytest.mark.parametrize("digest", ["sha256", "sha512"])
+def test_a_list_may_be_openssls(sh, digest):
+    sh(f"edhs keygen -o k; cp m 'a (1)'; openssl dgst -{digest} m a* > L; edhs sign -k k.key L")
+    assert sh("edhs verify -p k.pub --check L").out == "m: valid\na (1): valid\n"
 
 
 def test_legacy_signatures(sh):
@@ -119,7 +185,7 @@ def test_an_embedded_signature_verifies_beside_its_file(sh, make):
 
 @pytest.mark.parametrize("flags", ["--format signify", "", "--legacy"])
 def test_a_detached_signature_is_no_forged_embedded_one(sh, flags):
-    sh(f"edhs keygen -o k --format minisign; edhs sign -k k.key {flags} m")
+    sh(f"edhs keygen -o k --format minisign; edhs sign -k k.key {flags} -o m.sig m")
     for tail in ["", "echo >> m.sig;"]:
         assert "is detached" in sh(f"{tail} edhs verify -p k.pub --embedded m.sig", 2).err
 
@@ -127,7 +193,7 @@ def test_a_detached_signature_is_no_forged_embedded_one(sh, flags):
 @pytest.mark.parametrize("form", FORMATS)
 def test_a_list_of_checksums_may_be_signed_in_any_format(sh, form):
     sh(f"edhs keygen -o k --format {form}; mkdir d; mv m d; cd d; echo b > b; sha256sum ./m b > SUMS.txt")
-    sh("edhs sign -k k.key d/SUMS.txt")
+    sh("edhs sign -k k.key --suffix .sig d/SUMS.txt")
     check = "edhs verify -p k.pub --check --root d"
     assert re.findall(r"(\S+): valid", sh(f"{check} d/SUMS.txt.sig").out) == ["./m", "b"]
     for names in ["m ./b", "d/m .//b"]:
@@ -157,7 +223,7 @@ LISTS = [
         f"SHA256 (m) = {digest}\n"
         for digest in [BASE64, HEX.upper(), HEX + " ", HEX + " (a)", HEX + "0", HEX[2:], ""]
     ],
-    *[f"{tag} (m) = {HEX}\n" for tag in ["SHA512", "SHA2-256", "sha256", "MD5", "SHA256x"]],
+    *[f"{tag} (m) = {HEX}\n" for tag in ["SHA512", "SHA2-512", "sha256", "MD5", "SHA256x"]],
     f"{HEX} m\n{HEX}  m\n",
     f"SHA256 (a) = b) = {HEX}\n",
     f"SHA256 () = {HEX}\n",

@@ -82,6 +82,15 @@ unsigned ThreadsOption::threads() const {
     return affordable_threads(count_ ? static_cast<unsigned>(*count_) : available_cores());
 }
 
+void refuse_usage(bool wrong, const char* cause, const char* hint) {
+    if (wrong) throw Error(ErrorKind::bad_argument, cause, hint);
+}
+
+void check_suffix(const std::string& suffix) {
+    refuse_usage(suffix.empty() || suffix.find('/') != std::string::npos,
+                 "--suffix must not be empty or hold a slash", "give the end of a name, such as .minisig");
+}
+
 void refuse_shared_stdin(const Texts& paths) {
     const auto is_stdin = [](const std::string& path) { return path == "-" || descriptor_named(path) == 0; };
     if (std::ranges::count_if(paths, is_stdin) > 1) {

@@ -46,12 +46,19 @@ class ThreadsOption {
 public:
     void describe(Usage& usage);
 
+    [[nodiscard]] bool given() const { return count_.has_value(); }
     /// By default, the cores that this process may use.
     [[nodiscard]] unsigned threads() const;
 
 private:
     Number count_;
 };
+
+/// Throws an error of usage if `wrong`.
+void refuse_usage(bool wrong, const char* cause, const char* hint);
+
+/// Throws unless FILE and `suffix` name another file beside FILE.
+void check_suffix(const std::string& suffix);
 
 /// Throws if more than one of `paths` is "-", since stdin can be read only once.
 void refuse_shared_stdin(const Texts& paths);

@@ -1,6 +1,9 @@
 #include "cli/outputs.hpp"
 
+#include <algorithm>
+
 #include "cli/console.hpp"
+#include "edhs/text.hpp"
 
 namespace edhs::cli {
 
@@ -9,6 +12,31 @@ void commit_records(OutputFile& file, std::uint64_t count, bool complete) {
     if (complete) return file.commit();
     if (const std::optional<std::string> path = file.commit_partial())
         note("the run was not complete, so the older output is kept; the new records are in " + *path);
+}
+
+MessageOutput::MessageOutput(const std::string& path) : file_(path) {}
+
+void MessageOutput::write(ByteView piece) {
+    if (!file_.is_terminal()) return file_.write(piece);
+    constexpr std::size_t kLongestHeld = 1 << 20;
+    pending_ += text_of(piece);
+    show(pending_.size() > kLongestHeld ? pending_.size() : pending_.rfind('\n') + 1);
+}
+
+void MessageOutput::commit() {
+    show(pending_.size());
+    file_.commit();
+}
+
+void MessageOutput::show(std::size_t size) {
+    std::string lines;
+    for (std::string_view text = std::string_view(pending_).substr(0, size); !text.empty();) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        lines.append(printable(line)) += '\n';
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+    }
+    file_.write(bytes_of(lines));
+    pending_.erase(0, size);
 }
 
 }  // namespace edhs::cli

@@ -9,4 +9,20 @@ namespace edhs::cli {
 /// otherwise it is kept, and a note says where the new records are. No records make no file.
 void commit_records(OutputFile& file, std::uint64_t count, bool complete);
 
+/// An `OutputFile` for a message that someone else wrote. A terminal gets it as printable lines, so that it
+/// cannot steer the display; anything else gets the exact bytes.
+class MessageOutput {
+public:
+    explicit MessageOutput(const std::string& path);
+
+    void write(ByteView piece);
+    void commit();
+
+private:
+    void show(std::size_t size);
+
+    OutputFile file_;
+    std::string pending_;  // For a terminal: the last line so far, which may end within a character.
+};
+
 }  // namespace edhs::cli

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -6,11 +8,12 @@
 #include "cli/console.hpp"
 #include "cli/keyring_options.hpp"
 #include "cli/options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/signature_options.hpp"
-#include "cli/signed_files.hpp"
-#include "edhs/files.hpp"
-#include "edhs/signature_file.hpp"
+#include "edhs/checksums.hpp"
 #include "system/descriptors.hpp"
+#include "system/file_identity.hpp"
+#include "trust/beside.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -20,7 +23,7 @@ void refuse_to_overwrite_any(const Texts& outputs, const Texts& inputs) {
     std::map<std::optional<FileIdentity>, Texts> by_identity;
     for (const std::string& input : inputs) by_identity[identity_of(input)].push_back(input);
     for (const std::string& output : outputs) {
-        const auto identity = identity_of(output == "-" ? "/dev/stdout" : output);
+        const auto identity = identity_of(output, STDOUT_FILENO);
         if (identity) refuse_to_overwrite(output, by_identity[identity]);
     }
 }
@@ -29,20 +32,22 @@ class Sign final : public Command {
 public:
     void describe(Usage& usage) override {
         usage.name = "sign";
-        usage.summary = "Sign files, or stdin";
+        usage.summary = "Sign files, a folder, or stdin";
         usage.details =
-            "FILE gives FILE.sig, and stdin gives stdout. An OpenSSH, minisign or signify key writes that\n"
-            "tool's format; any other writes a bare signature, as one line of hex. A FILE that is the old\n"
-            "signature of another FILE is passed over.";
-        usage.examples = {"edhs sign -k alice.key release.tar.gz",
+            "FILE gives FILE.sig, or FILE.minisig in minisign's format, and stdin gives stdout. An OpenSSH,\n"
+            "minisign or signify key writes that tool's format; any other writes a bare signature, as one "
+            "line\n"
+            "of hex. A FILE that is the old signature of another FILE is passed over.";
+        usage.examples = {"edhs sign -k alice.key release.tar.gz", "edhs sign -k release.key --folder dist",
                           "printf hello | edhs sign -k alice.key --bits 32",
-                          "edhs sign -k minisign.key --suffix .minisig dist/*",
                           "edhs sign -k ~/.ssh/id_ed25519 --namespace release notes.txt"};
         usage.add({"FILE", "FILE", "Messages; stdin by default", &files_});
         key_.describe(usage);
+        usage.add({"--folder", "DIR", "List all files under DIR in DIR/SHA256SUMS, and sign that", &folder_});
+        threads_.describe(usage);
         usage.add({"-o,--output", "FILE", "Where to write the signature of a single message", &output_});
-        usage.add(
-            {"--suffix", "TEXT", "What follows FILE in its signature's name; .sig by default", &suffix_});
+        usage.add({"--suffix", "TEXT",
+                   "What follows FILE in its signature's name; .sig or .minisig by default", &suffix_});
         format_.describe_output(usage, Formats::all);
         domain_.describe(usage);
         usage.add({.names = "--bits",
@@ -58,21 +63,41 @@ public:
                    &options_.trusted_comment});
         usage.add({"--legacy", "", "minisign: sign the message itself, not its hash", &options_.legacy});
         usage.add({"--embedded", "", "signify: put the message after the signature", &options_.embedded});
-        usage.add({"--force", "", "Write the signature even over a file that holds a key", &force_});
+        usage.add({"--force", "", "Write even over a key, or over another signer's signature", &force_});
     }
 
     Exit run() override {
         check_usage();
-        const std::size_t passed_over = drop_old_signatures();
         Texts inputs = key_.paths();
         inputs.insert(inputs.end(), files_.begin(), files_.end());
-        Texts outputs;
-        for (const std::string& path : files_) outputs.push_back(output_for(path));
         refuse_shared_stdin(inputs);
-        refuse_to_overwrite_any(outputs, inputs);
-
         const NamedKey key = key_.load();
         const FileSigner signer(key, options_for(key));
+        if (!suffix_) suffix_ = signer.suffix();
+        return folder_ ? sign_whole_folder(signer) : sign_files(signer);
+    }
+
+private:
+    Exit sign_whole_folder(const FileSigner& signer) const {
+        const std::string list = *folder_ + "/" + std::string(kFolderListName);
+        for (const std::string& output : {list, list + *suffix_}) {
+            refuse_to_overwrite(output, key_.paths());
+            refuse_key_unless_forced(output);
+        }
+        const SignedFolder result = sign_folder(
+            signer, *folder_, {.suffix = *suffix_, .force = force_, .threads = threads_.threads()});
+        for (const std::string& path : result.other_signatures)
+            note("passed over " + path +
+                 ", another signature of the list; it holds only if no file has changed");
+        return Exit::ok;
+    }
+
+    Exit sign_files(const FileSigner& signer) {
+        const std::size_t passed_over = drop_old_signatures();
+        Texts inputs = key_.paths(), outputs;
+        inputs.insert(inputs.end(), files_.begin(), files_.end());
+        for (const std::string& path : files_) outputs.push_back(output_for(path));
+        refuse_to_overwrite_any(outputs, inputs);
         Exit exit = Exit::ok;
         for (std::size_t i = 0; i < files_.size(); ++i) {
             try {
@@ -87,9 +112,11 @@ public:
         return exit;
     }
 
-private:
     void check_usage() {
-        if (files_.empty()) files_ = {"-"};
+        refuse_usage(folder_ && (!files_.empty() || output_ || bits_),
+                     "--folder goes with no FILE, -o or --bits", "leave those out");
+        refuse_usage(threads_.given() && !folder_, "--threads is for --folder", "leave it out");
+        if (files_.empty() && !folder_) files_ = {"-"};
         refuse_usage(output_ && files_.size() > 1, "-o takes the signature of one message",
                      "leave it out, and each FILE gives FILE.sig");
         refuse_usage(suffix_ && (output_ || files_ == Texts{"-"}),
@@ -100,7 +127,7 @@ private:
     }
 
     [[nodiscard]] std::string output_for(const std::string& path) const {
-        return output_.value_or(path == "-" ? path : path + suffix_.value_or(".sig"));
+        return output_.value_or(path == "-" ? path : path + *suffix_);
     }
 
     /// Removes each file that is about to be written and reads as a signature, and returns their number.
@@ -141,23 +168,31 @@ private:
         return options;
     }
 
-    void sign_file(const FileSigner& signer, const std::string& path, const std::string& output) const {
+    void refuse_key_unless_forced(const std::string& output) const {
         if (!force_) refuse_to_replace_key(output, "choose another name, or pass --force to replace it");
+    }
+
+    void sign_file(const FileSigner& signer, const std::string& path, const std::string& output) const {
+        refuse_key_unless_forced(output);
+        if (!force_) signer.check_replaceable(output);
         InputFile input(path);
-        OutputFile file(output);
-        naming_content(input.name(),
-                       [&] { signer.sign(input, path, [&](ByteView piece) { file.write(piece); }); });
-        file.commit();
+        const auto write_to = [&](auto&& file) {
+            naming_content(input.name(),
+                           [&] { signer.sign(input, path, [&](ByteView piece) { file.write(piece); }); });
+            file.commit();
+        };
+        options_.embedded ? write_to(MessageOutput(output)) : write_to(OutputFile(output));
     }
 
     Texts files_;
-    Text output_, suffix_;
+    Text folder_, output_, suffix_;
     Number bits_;
     bool force_ = false;
     SigningOptions options_;
     SecretKeyOptions key_;
     SignatureFormatOption format_;
     DomainOptions domain_;
+    ThreadsOption threads_;
 };
 
 }  // namespace

@@ -24,7 +24,6 @@ void VerifyReport::print_json(const std::string& file, const char* verdict, cons
     line.add("policy", name(policy_));
     if (result.trusted_comment) line.add("trusted_comment", *result.trusted_comment);
     if (!result.hint.empty()) line.add("hint", result.hint);
-    if (!result.warning.empty()) line.add("warning", result.warning);
     line.end();
     print(text);
 }
@@ -34,27 +33,51 @@ void VerifyReport::print_line(const std::string& line) const {
     if (style_ == Style::text) print(printable(line) + "\n");
 }
 
-void VerifyReport::warn(const std::string& file, const std::string& warning) {
-    if (!warning.empty()) note("warning: " + file + ": " + warning + "; --no-legacy refuses such signatures");
+void VerifyReport::print_verdict(const std::string& file, const CheckResult& result) {
+    raise(result.valid() ? Exit::ok : Exit::invalid);
+    if (style_ == Style::json) return print_json(file, result.valid() ? "valid" : "invalid", result);
+    const std::string shown = file == "-" ? "stdin" : file;
+    if (!result.valid()) return print_line(shown + ": invalid: " + result.reason);
+    print_line(shown + ": valid" + (several_keys_ ? ", by " + signer_phrase(*result.key) : ""));
+}
+
+void VerifyReport::print_trusted_comment(const std::string& indent, const CheckResult& result) const {
+    if (!result.trusted_comment) return;
+    std::string comment = *result.trusted_comment;
+    std::ranges::replace(comment, '\t', ' ');  // minisign's own separator.
+    print_line(indent + "trusted comment: " + comment);
+}
+
+void VerifyReport::print_hint(const std::string& file, const std::string& hint) const {
+    if (hint.empty() || style_ == Style::quiet || style_ == Style::json) return;
+    note("hint: " + (file == "-" ? "stdin" : file) + ": " + hint);
 }
 
 void VerifyReport::add(const std::string& file, const CheckResult& result) {
-    raise(result.valid() ? Exit::ok : Exit::invalid);
-    const std::string shown = file == "-" ? "stdin" : file;
-    warn(shown, result.warning);
-    if (style_ == Style::json) return print_json(file, result.valid() ? "valid" : "invalid", result);
+    print_verdict(file, result);
+    print_trusted_comment("  ", result);
+    print_hint(file, result.hint);
+}
 
-    if (!result.valid()) {
-        print_line(shown + ": invalid: " + result.reason);
-        if (!result.hint.empty() && style_ != Style::quiet) note("hint: " + shown + ": " + result.hint);
-        return;
+void VerifyReport::add_list(const std::string& path, const CheckResult& signature,
+                            std::span<const FileFinding> files) {
+    if (!signature.valid()) return add(path, signature);
+    print_trusted_comment("", signature);
+    print_hint(path, signature.hint);
+    std::size_t faulty = 0;
+    for (const FileFinding& file : files) {
+        const bool good = file.state == FileState::unchanged;
+        if (!good) ++faulty;
+        const std::string name = file.path == "-" ? "./-" : file.path;  // It is not stdin.
+        if (file.error) {
+            add(name, *file.error);
+        } else {
+            print_verdict(name, good ? signature : CheckResult{.reason = file.reason});
+        }
     }
-    print_line(shown + ": valid" + (several_keys_ ? ", by " + signer_phrase(*result.key) : ""));
-    if (result.trusted_comment) {
-        std::string comment = *result.trusted_comment;
-        std::replace(comment.begin(), comment.end(), '\t', ' ');  // minisign's own separator.
-        print_line("  trusted comment: " + comment);
-    }
+    // Among thousands of lines, one that says "invalid" is easily missed.
+    if (faulty != 0 && style_ == Style::text)
+        note(std::to_string(faulty) + " of " + counted(files.size(), "file") + " did not verify");
 }
 
 void VerifyReport::add(const std::string& file, const Error& error) {

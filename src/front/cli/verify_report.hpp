@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/keyring_options.hpp"
-#include "edhs/signature_file.hpp"
+#include "edhs/checksums.hpp"
 
 namespace edhs::cli {
 
@@ -17,15 +17,17 @@ public:
     void add(const std::string& file, const CheckResult& result);
     /// For a file that could not be checked.
     void add(const std::string& file, const Error& error);
-
-    /// For a result that stands for many files, and so is not added itself.
-    static void warn(const std::string& file, const std::string& warning);
+    /// For the list at `path`, whose trusted comment is printed once, and for its files.
+    void add_list(const std::string& path, const CheckResult& signature, std::span<const FileFinding> files);
 
     /// An error unless something was checked.
     [[nodiscard]] Exit exit() const { return exit_.value_or(Exit::error); }
 
 private:
     void print_json(const std::string& file, const char* verdict, const CheckResult& result) const;
+    void print_verdict(const std::string& file, const CheckResult& result);
+    void print_trusted_comment(const std::string& indent, const CheckResult& result) const;
+    void print_hint(const std::string& file, const std::string& hint) const;
     void print_line(const std::string& line) const;
     void raise(Exit exit) { exit_ = std::max(exit, exit_.value_or(Exit::ok)); }
 

@@ -70,8 +70,6 @@ std::optional<Domain> asked_domain(Arguments& arguments, nb::handle context, con
 
 Verified verified(const CheckResult& result) {
     if (!result.valid()) throw InvalidSignature(printable(result.reason));
-    if (!result.warning.empty() && PyErr_WarnEx(PyExc_UserWarning, printable(result.warning).c_str(), 1) != 0)
-        throw nb::python_error();
     return {*result.key, result.trusted_comment};
 }
 

@@ -184,7 +184,7 @@ constexpr Mistake kMistakes[] = {
     {kList, [](Text t) { return t.starts_with("PK\x03\x04"); },
      "this is a ZIP archive or a spreadsheet's own file", "unpack it, or save the sheet as CSV"},
     {kList | kSignature, is_jwt, "this is a JWT, or a list of them",
-     "a JWT's message is all that comes before its last dot, and its signature is what follows"},
+     "'edhs batch-verify' checks JWTs, one on each line, under their issuer's keys"},
     {kPayload,
      [](Text t) { return t.starts_with("\x89PNG") || t.starts_with("<svg") || t.starts_with("<?xml"); },
      "this is an image, not the text in its QR code", "scan it first, as with 'zbarimg --raw -q'"},

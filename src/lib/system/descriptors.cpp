@@ -1,12 +1,13 @@
 #include "system/descriptors.hpp"
 
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <charconv>
 #include <system_error>
+
+#include "system/file_identity.hpp"
 
 namespace edhs {
 
@@ -53,15 +54,10 @@ void write_all(int descriptor, ByteView bytes, std::string_view name) {
 }
 
 void refuse_to_overwrite(const std::string& output, const std::vector<std::string>& inputs) {
-    const auto is_regular = [](const std::string& path, int standard, struct stat& status) {
-        return (path == "-" ? fstat(standard, &status) : stat(path.c_str(), &status)) == 0 &&
-               S_ISREG(status.st_mode);
-    };
-    struct stat out {};
-    if (!is_regular(output, STDOUT_FILENO, out)) return;
+    const std::optional<FileIdentity> written = identity_of(output, STDOUT_FILENO);
+    if (!written) return;
     for (const std::string& input : inputs) {
-        struct stat in {};
-        if (is_regular(input, STDIN_FILENO, in) && in.st_dev == out.st_dev && in.st_ino == out.st_ino) {
+        if (identity_of(input) == written) {
             throw Error(ErrorKind::bad_argument,
                         (output == "-" ? "stdout" : "the output " + output) +
                             " is the same file as the input " + (input == "-" ? "on stdin" : input),

@@ -9,6 +9,8 @@ OutputFile::OutputFile(const std::string& path, OutputOptions options)
 
 OutputFile::~OutputFile() = default;
 
+bool OutputFile::is_terminal() const noexcept { return staged_->is_terminal(); }
+
 void OutputFile::write(ByteView bytes) { staged_->write(bytes); }
 
 void OutputFile::commit() {

@@ -10,6 +10,15 @@
 #include "edhs/codec.hpp"
 
 namespace edhs {
+namespace {
+
+std::string in_real_directory(const std::string& path) {
+    char buffer[PATH_MAX];
+    if (realpath(directory_of(path).c_str(), buffer) == nullptr) return path;
+    return std::string(buffer) + "/" + path.substr(path.rfind('/') + 1);
+}
+
+}  // namespace
 
 std::string directory_of(const std::string& path) {
     const std::size_t slash = path.rfind('/');
@@ -29,8 +38,11 @@ std::string behind_links(std::string path) {
         path = (buffer[0] == '/' ? "" : directory_of(path)) +
                std::string(buffer, static_cast<std::size_t>(size));
     }
-    if (realpath(directory_of(path).c_str(), buffer) == nullptr) return path;
-    return std::string(buffer) + "/" + path.substr(path.rfind('/') + 1);
+    return in_real_directory(path);
+}
+
+bool is_same_entry(const std::string& one, const std::string& other) {
+    return in_real_directory(one) == in_real_directory(other);
 }
 
 std::string fresh_name_beside(const std::string& path) {

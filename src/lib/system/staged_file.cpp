@@ -57,6 +57,10 @@ void StagedFile::open_staged(unsigned mode) {
     if (!file_) throw write_failure(destination_.name);
 }
 
+bool StagedFile::is_terminal() const noexcept {
+    return destination_.path.empty() && isatty(file_.get()) != 0;
+}
+
 void StagedFile::hold_signals() {
     if (!hold_) hold_.emplace();
 }

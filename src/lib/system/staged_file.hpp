@@ -17,6 +17,7 @@ public:
 
     [[nodiscard]] const Destination& destination() const { return destination_; }
     [[nodiscard]] const OutputOptions& options() const { return options_; }
+    [[nodiscard]] bool is_terminal() const noexcept;
 
     void write(ByteView bytes);
     void flush();

@@ -1,9 +1,7 @@
-#include <unistd.h>
-
 #include "base/saved_text.hpp"
 #include "edhs/files.hpp"
-#include "format/key_formats.hpp"
 #include "sign/rereadable.hpp"
+#include "trust/beside.hpp"
 #include "trust/check_queue.hpp"
 #include "trust/saved_signature.hpp"
 
@@ -59,15 +57,17 @@ CheckResult SignatureChecker::open_embedded(Message signature, const Sink& write
 
 CheckResult verify_file(const Keyring& keys, const std::string& path, const std::string& signature_path,
                         const CheckOptions& options) {
-    const auto is_there = [&](const char* suffix) { return access((path + suffix).c_str(), F_OK) == 0; };
-    const std::string chosen = !signature_path.empty()                     ? signature_path
-                               : !is_there(".sig") && is_there(".minisig") ? path + ".minisig"
-                                                                           : path + ".sig";
     const SignatureReader reader(keys, options);
-    InputFile message(path), signature(chosen);
-    CheckQueue queue(reader);
-    in_file(chosen, [&] { queue.add(signature, message, chosen); });
-    return std::move(queue.finish().front());
+    const SignatureCheck check = [&](InputFile& signature) {
+        InputFile message(path);
+        CheckQueue queue(reader);
+        queue.add(signature, message, signature.name());
+        return std::move(queue.finish().front());
+    };
+    FileOutcome outcome = signature_path.empty() ? check_beside(path, usual_suffixes(), check)
+                                                 : attempt_signature(signature_path, check);
+    if (outcome.error) throw Error(*outcome.error);
+    return std::move(outcome.result);
 }
 
 }  // namespace edhs

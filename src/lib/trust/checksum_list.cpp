@@ -1,14 +1,16 @@
 // The lines of a list of checksums:
 //
-//     DIGEST  PATH        DIGEST *PATH        DIGEST PATH        SHA256 (PATH) = DIGEST        SIZE (PATH) =
-//     N
+//     DIGEST  PATH             DIGEST *PATH                DIGEST PATH
+//     SHA256 (PATH) = DIGEST   SHA2-256(PATH)= DIGEST      SIZE (PATH) = N
+#include "trust/checksum_list.hpp"
+
 #include <charconv>
 #include <map>
 
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
-#include "edhs/checksums.hpp"
 #include "edhs/codec.hpp"
+#include "edhs/files.hpp"
 #include "trust/lines.hpp"
 
 namespace edhs {
@@ -79,8 +81,11 @@ public:
 private:
     bool add_entry(std::string_view line) {
         escaped_ = take_prefix(line, "\\");
-        if (const auto tagged = split_tagged(line, "SHA256")) return add_tagged(*tagged, 32);
-        if (const auto tagged = split_tagged(line, "SHA512")) return add_tagged(*tagged, 64);
+        constexpr std::pair<std::string_view, std::size_t> kTags[] = {
+            {"SHA256", 32}, {"SHA512", 64}, {"SHA2-256", 32}, {"SHA2-512", 64}};  // The last are OpenSSL 3's.
+        for (const auto& [tag, size] : kTags) {
+            if (const auto tagged = split_tagged(line, tag)) return add_tagged(*tagged, size);
+        }
         if (const auto tagged = split_tagged(line, "SIZE")) return add_size(*tagged);
         return add_untagged(line);
     }
@@ -134,6 +139,22 @@ std::vector<Checksum> parse_checksum_list(ByteView saved) {
     ChecksumListParser parser;
     for_each_line(decode_text(saved), [&](std::string_view line) { parser.add(line); });
     return parser.finish();
+}
+
+std::string checksum_line(std::string_view path, ByteView digest) {
+    std::string name = path == "-" ? "./" : "";  // Or sha256sum would read stdin.
+    bool escaped = false;
+    for (const char c : path) {
+        const bool special = c == '\\' || c == '\n' || c == '\r';
+        if (special) name += '\\';
+        name += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+        escaped = escaped || special;
+    }
+    return (escaped ? "\\" : "") + to_hex(digest) + "  " + name + "\n";
+}
+
+Bytes read_checksum_file(const std::string& path) {
+    return InputFile(path).read_all(kChecksumListLimit, "list of checksums");
 }
 
 std::string plain_path(std::string_view path) {

@@ -1,47 +1,35 @@
-#include "edhs/checksums.hpp"
+// A list of checksums is parsed only once its signature holds.
+#include "trust/checksums.hpp"
 
-#include <sys/stat.h>
-
-#include <algorithm>
-
-#include "edhs/files.hpp"
-#include "hash/sha2.hpp"
+#include "trust/checksum_list.hpp"
 #include "trust/saved_signature.hpp"
 
 namespace edhs {
 namespace {
 
-std::string path_under(const std::string& root, const std::string& path) {
-    if (root.empty()) return path == "-" ? "./-" : path;
-    if (!path.starts_with('/') && ("/" + path + "/").find("/../") == std::string::npos)
-        return root + "/" + path;
-    throw Error(ErrorKind::malformed, path + " is not a path under " + root,
-                "check the list from the folder that it was made in");
-}
-
-template <class Hash>
-bool has_digest(Message message, ByteView digest) {
-    return std::ranges::equal(Hash::of(message), digest);
+SignedChecksums with_entries(CheckResult signature, ByteView list, const std::string& name) {
+    if (!signature.valid()) return {std::move(signature)};
+    try {
+        return {std::move(signature), parse_checksum_list(list)};
+    } catch (const Error& error) {
+        throw error.in(name);
+    }
 }
 
 }  // namespace
 
-SignedChecksums read_signed_checksums(const SignatureChecker& checker, Message signature, ByteView list) {
-    SignedChecksums checked{checker.check(signature, list)};
-    try {
-        if (checked.signature.valid()) checked.entries = parse_checksum_list(list);
-    } catch (const Error& error) {
-        throw error.in("the list that it signs");
-    }
-    return checked;
+SignedChecksums read_signed_checksums(const SignatureChecker& checker, Message signature, ByteView list,
+                                      std::string_view signature_path) {
+    return with_entries(checker.check(signature, list, signature_path), list, "the list that it signs");
 }
 
 SignedChecksums read_signed_checksums(const SignatureChecker& checker, Message signature,
-                                      const std::function<Bytes()>& detached_list) {
+                                      const std::function<Bytes()>& detached_list,
+                                      std::string_view signature_path) {
     SavedSignature saved(signature);
     if (!saved.embeds()) {
         const ByteView whole = saved.whole();
-        return read_signed_checksums(checker, whole, detached_list());
+        return read_signed_checksums(checker, whole, detached_list(), signature_path);
     }
     Bytes list;
     Message(saved).feed([&](ByteView piece) {
@@ -50,21 +38,18 @@ SignedChecksums read_signed_checksums(const SignatureChecker& checker, Message s
         throw Error(ErrorKind::limit,
                     "the limit for a list of checksums is " + std::to_string(kChecksumListLimit) + " bytes");
     });
-    return read_signed_checksums(checker, saved.header(), list);
+    return read_signed_checksums(checker, saved.header(), list, signature_path);
 }
 
-CheckResult check_listed_file(const SignedChecksums& list, const Checksum& entry, const std::string& root) {
-    const std::string path = path_under(root, entry.path);
-    struct stat status {};
-    if (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
-        throw Error(ErrorKind::read, path + " is not a regular file");
-    }
-    InputFile file(path);
-    if (entry.size && file.size() != entry.size)
-        return {.reason = "its size is not the one in the signed list"};
-    const bool matches = entry.digest.size() == 32 ? has_digest<Sha256>(file, entry.digest)
-                                                   : has_digest<Sha512>(file, entry.digest);
-    return matches ? list.signature : CheckResult{.reason = "its checksum is not the one in the signed list"};
+SignedChecksums read_checksums_beside(const SignatureChecker& checker, const std::string& path,
+                                      const Suffixes& suffixes, std::string* signature_path) {
+    const Bytes list = read_checksum_file(path);
+    FileOutcome outcome = check_beside(path, suffixes, [&](InputFile& signature) {
+        return checker.check(signature, list, signature.name());
+    });
+    if (outcome.error) throw Error(*outcome.error);
+    if (signature_path != nullptr) *signature_path = outcome.signature_path;
+    return with_entries(std::move(outcome.result), list, path);
 }
 
 }  // namespace edhs

@@ -1,5 +1,9 @@
 // The usual reason why an honest signature fails: an editor, git or `echo` has changed the message's line
 // ends.
+//
+// Trying other line ends is kept because no library can do it for us, and nothing else can tell the user: the
+// change is invisible, and looks just like a forgery. It runs only once the verdict is "invalid", on short
+// messages, and what it gives is a hint's text, never a verdict.
 #pragma once
 
 #include <functional>

@@ -1,9 +1,34 @@
+#include <unistd.h>
+
+#include <algorithm>
+
 #include "base/saved_text.hpp"
+#include "edhs/files.hpp"
+#include "format/key_formats.hpp"
+#include "format/openpgp.hpp"
 #include "sign/rereadable.hpp"
+#include "system/descriptors.hpp"
+#include "system/file_identity.hpp"
 #include "trust/bare.hpp"
 #include "trust/saved_signature.hpp"
 
 namespace edhs {
+namespace {
+
+/// A bare signature names no key, and a damaged one is of no use to anyone.
+bool names_another_key(ByteView saved, const KeyFile& key) try {
+    const std::string text = decode_text(saved);
+    const Container* container = recognise_container(text);
+    if (container == nullptr) return false;
+    const std::unique_ptr<Envelope> envelope = container->parse(text, {});
+    const SignatureClaim claim = envelope->claim();
+    if (claim.id) return claim.id != id_of(key);
+    return claim.key == nullptr || !std::ranges::equal(claim.key->bytes(), key.public_key.bytes());
+} catch (const Error& error) {
+    return error.kind() == ErrorKind::unsupported;
+}
+
+}  // namespace
 
 FileSigner::FileSigner(const KeyFile& key, SigningOptions options)
     : key_(&key), options_(std::move(options)) {
@@ -36,6 +61,21 @@ Bytes FileSigner::sign(Message message, std::string_view path) const {
     Bytes file;
     sign(message, path, [&](ByteView piece) { file.insert(file.end(), piece.begin(), piece.end()); });
     return file;
+}
+
+std::string FileSigner::suffix() const {
+    return options_.format == SignatureFormat::minisign ? ".minisig" : ".sig";
+}
+
+void FileSigner::check_replaceable(const std::string& path) const {
+    if (path == "-" || descriptor_named(path) || !identity_of(path) || access(path.c_str(), R_OK) != 0)
+        return;
+    InputFile file(path);
+    const SavedSignature saved(file);
+    if (!saved.embeds() && file.size() > kSignatureTextLimit) return;
+    const ByteView text = saved.embeds() ? saved.header() : saved.whole();
+    if (is_openpgp_signature(text)) throw Error(ErrorKind::exists, path + " is an OpenPGP signature");
+    if (names_another_key(text, *key_)) throw Error(ErrorKind::exists, path + " is another key's signature");
 }
 
 bool is_signature_file(Message file) {
