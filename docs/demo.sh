@@ -34,7 +34,7 @@ edhs keygen -o forger 2>/dev/null
     printf 'gala;A-1;A1' | edhs pack -k forger.key 2>/dev/null
     payload 2 | tr '[:upper:]' '[:lower:]'
 } >scans
-step 'edhs batch-unpack -p alice.pub --max-bits 32 --seen gate.db scans' 2
+step 'edhs batch-unpack -p alice.pub --accept gala --seen gate.db --create scans' 2
 
 printf '\n# Verify a list, in which one record is wrong\n'
 key=$(edhs key convert alice.pub --format hex)

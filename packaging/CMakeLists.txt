@@ -34,8 +34,7 @@ install(TARGETS edhs_cli COMPONENT tool)
 
 # The tool again, linked statically. Debian has no libqrencode.a, so `package` builds one into this folder.
 # It names the archives as files, since their targets would bring the shared libraries with them.
-add_executable(edhs_static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:edhs_cli> ../src/lib/ticket/sqlite.cpp)
-target_compile_definitions(edhs_static PRIVATE EDHS_LINK_SQLITE)
+add_executable(edhs_static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:edhs_cli>)
 add_dependencies(edhs_static edhs_cli)
 set_target_properties(edhs_static PROPERTIES LINKER_LANGUAGE CXX)
 target_link_directories(edhs_static PRIVATE ${here} ${EDHS_DEPS_STATIC_LIBRARY_DIRS})

@@ -58,6 +58,8 @@ enum class Remedy : std::uint8_t {
     raise_timeout,
     add_fold,
     name_signature,  ///< No signature lies beside the file.
+    name_accepted,   ///< A gate needs prefixes, or a context.
+    create_database,
 };
 
 /// Malformed input, a limit, or a failed system call. An invalid signature is a `Verdict`, never an `Error`.

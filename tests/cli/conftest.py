@@ -65,3 +65,19 @@ def check(sh):
         return answers(sh(f"edhs batch-verify list --json {flags}", status))
 
     return run
+
+
+@pytest.fixture
+def issue(sh):
+    """issue(messages, key, flags) gives their tickets. The keys office, agency and eve exist."""
+    sh("edhs keygen -o office; edhs keygen -o agency; edhs keygen -o eve")
+
+    def run(messages, key="office", flags=""):
+        rows = [
+            {"message_hex": (each.encode() if isinstance(each, str) else each).hex()} for each in messages
+        ]
+        text = "".join(json.dumps(row) + "\n" for row in rows)
+        result = sh(f"edhs batch-pack -k {key}.key {flags}", stdin=text.encode())
+        return [each["payload"] for each in answers(result)]
+
+    return run

@@ -143,6 +143,43 @@ MUTANTS = [
         "row.offset + 400 >= begin_",
         "cli/list_streams",
     ),
+    Mutant(
+        "prefix-anywhere",
+        "ticket/judge.cpp",
+        "text_of(message).starts_with(prefix)",
+        "text_of(message).find(prefix) != std::string::npos",
+        "cli/gate_rules",
+    ),
+    Mutant("unsorted-refunds", "ticket/rules.cpp", "sort_as_set(cancelled);", "", "cli/gate_rules"),
+    Mutant("empty-context-scopes", "ticket/judge.cpp", " && !rules.context->empty()", "", "cli/gate_rules"),
+    Mutant("stale-rules", "ticket/gate.cpp", "!judge || judge->terms() != terms", "!judge", "cli/gate_rules"),
+    Mutant("duplicate-admitted", "ticket/seen.cpp", "answer.status = ScanStatus::duplicate;", "", "cli/gate"),
+    Mutant(
+        "nothing-taken-back",
+        "ticket/gate.cpp",
+        "if (state_->seen) state_->seen->take_back",
+        "if (false) state_->seen->take_back",
+        "cli/gate",
+    ),
+    Mutant(
+        "log-beside-database",
+        "ticket/database.cpp",
+        '.get(), "PRAGMA journal_mode = DELETE"',
+        '.get(), "PRAGMA journal_mode = WAL"',
+        "cli/gate",
+    ),
+    Mutant(
+        "id-fits-any-payload", "ticket/seen.cpp", "first.text(0) != scan.digest", "false", "cli/gate_server"
+    ),
+    Mutant(
+        "merged-again",
+        "ticket/admissions.cpp",
+        "if (knows_admission(",
+        "if (false && knows_admission(",
+        "cli/admissions",
+    ),
+    Mutant("late-undo", "ticket/admissions.cpp", "first_seen <= ?2", "1", "cli/admissions"),
+    Mutant("any-token", "gate/api.cpp", "if (!knows(request))", "if (false)", "cli/gate_server"),
     Mutant("p256-special-lane", "curve/p256_equations.hpp", "= z[lane].is_zero();", "= false;", "verify"),
     Mutant("p256-equal-points", "curve/p256_group.hpp", "&& p.x.is_zero()", "&& false", "verify"),
     Mutant("p256-opposite-points", "curve/p256_group.hpp", " && p.x.is_zero()", "", "verify"),
@@ -174,8 +211,8 @@ def run(*command: str | Path) -> bool:
 
 
 def passes(test: str) -> bool:
-    target = "edhs_cli" if test.startswith("cli/") else f"test_{test}"
-    if not run("cmake", "--build", "build", "--target", target):
+    targets = ["edhs_cli", "edhs_gate_server"] if test.startswith("cli/") else [f"test_{test}"]
+    if not run("cmake", "--build", "build", "--target", *targets):
         sys.exit(f"the copy does not build; see {COPY / 'log'}")
     return run("ctest", "--test-dir", "build", "--no-tests=error", "-R", f"^{test}$")
 

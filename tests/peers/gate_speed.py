@@ -20,6 +20,7 @@ from pathlib import Path
 
 SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
 GATE = "batch-unpack -p office.pub -p agency.pub --json"
+RING_SCANS = 20_000
 
 
 @dataclass
@@ -64,6 +65,15 @@ def write_inputs(edhs: str, images: int, tickets: int) -> None:
     Path("forged").write_text("".join(issue("eve", 100)))
     Path("guests.csv").write_text(guests(images))
 
+    # The signer's key comes last in the ring, and P-256's first.
+    Path("honest").write_text("".join(issue("signer", RING_SCANS)))
+    for number, scheme in enumerate(["p256"] + ["ed25519"] * 298):
+        subprocess.run(
+            [edhs, "keygen", "-o", f"other{number}", "--scheme", scheme], check=True, capture_output=True
+        )
+    ring = [f"other{number}.pub" for number in range(299)] + ["signer.pub"]
+    Path("ring").write_text("".join(Path(name).read_text() for name in ring))
+
 
 def measure(edhs: str, row: Row, number: int) -> None:
     # A child's peak memory would start at this process's, were it not for the small program between them.
@@ -92,17 +102,33 @@ def main() -> None:
         Row("batch-pack, PNG images", pack, args.images, '.png"', 20, 8),
         Row("batch-unpack", valid, args.tickets, '"valid"', 0.5 * slack, 0.15 * slack),
         Row(
-            "batch-unpack --seen", valid + " --seen {}.db", args.tickets, '"valid"', 1.5 * slack, 0.5 * slack
+            "batch-unpack --seen",
+            valid + " --seen {}.db --create --accept gala",
+            args.tickets,
+            '"valid"',
+            1.5 * slack,
+            0.5 * slack,
         ),
-        Row("batch-unpack, forged", f"{GATE} forged", 100, '"invalid"', 1000 * slack, 300 * slack),
+        Row(
+            "batch-unpack, forged",
+            f"{GATE} forged --max-bits 48",
+            100,
+            '"invalid"',
+            1000 * slack,
+            300 * slack,
+        ),
     ]
+    one_key, ring = (
+        Row(keys, f"batch-unpack -p {keys} --json honest", RING_SCANS, '"valid"', 2, 2)
+        for keys in ("signer.pub", "ring")
+    )
     SODIUM.sodium_init()
     units = []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         write_inputs(args.edhs, args.images, args.tickets)
         for number in range(args.rounds):
-            for row in rows:
+            for row in [*rows, one_key, ring]:
                 units.append(libsodium_seconds())
                 measure(args.edhs, row, number)
     print(f"In libsodium verifications ({min(units) * 1e6:.1f} µs) for each record:")
@@ -113,7 +139,9 @@ def main() -> None:
         targets = f"floor {row.floor:<5g} goal {row.goal:<5g}"
         print(f"{row.name:24}{ratio:8.2f}  {targets}{row.megabytes:5.0f} MB  {verdict}")
         missed |= ratio > row.floor
-    sys.exit(int(missed))
+    ratio = min(ring.seconds) / min(one_key.seconds)
+    print(f"Honest scans under 300 keys, one of them P-256: {ratio:.2f} times their cost under one key")
+    sys.exit(int(missed or ratio > ring.floor))
 
 
 if __name__ == "__main__":

@@ -39,9 +39,12 @@ struct Usage {
     std::string details;  ///< Further paragraphs, if any.
     Texts examples;       ///< Whole command lines; at least one.
     std::vector<Argument> arguments;
+    std::string_view program = "edhs";
 
     void add(Argument argument) { arguments.push_back(std::move(argument)); }
 
+    /// "edhs key convert". A command that is a whole program has no `name`.
+    [[nodiscard]] std::string call() const { return std::string(program) + (name.empty() ? "" : " ") + name; }
     /// "key" of "key convert"; empty for a command that is in no group.
     [[nodiscard]] std::string group() const {
         return name.substr(0, name.find(' ') == name.npos ? 0 : name.find(' '));
@@ -77,7 +80,15 @@ inline constexpr std::string_view kExitStatuses =
 /// The summary of the program ("") or of a group of commands ("key").
 std::string group_summary(std::string_view group);
 
-/// Parses the command line and runs the command that it names.
-Exit parse_and_run(int argc, const char* const* argv);
+/// A command line, without the program's name.
+using Words = std::span<const char* const>;
+
+/// Runs the command that the first words name.
+Exit run_named(const Commands& commands, Words words);
+/// Runs a command that is a whole program.
+Exit run_alone(Command& command, Words words);
+
+/// All of a `main`: it prepares the process, calls `run`, and reports what that throws.
+int run_program(int argc, const char* const* argv, Exit (*run)(Words));
 
 }  // namespace edhs::cli

@@ -18,6 +18,10 @@ std::unique_ptr<Command> make_pack();
 std::unique_ptr<Command> make_unpack();
 std::unique_ptr<Command> make_batch_pack();
 std::unique_ptr<Command> make_batch_unpack();
+std::unique_ptr<Command> make_admissions_count();
+std::unique_ptr<Command> make_admissions_list();
+std::unique_ptr<Command> make_admissions_undo();
+std::unique_ptr<Command> make_admissions_merge();
 
 // Truncation.
 std::unique_ptr<Command> make_truncate();
@@ -49,6 +53,10 @@ Commands all_commands() {
     commands.push_back(make_unpack());
     commands.push_back(make_batch_pack());
     commands.push_back(make_batch_unpack());
+    commands.push_back(make_admissions_count());
+    commands.push_back(make_admissions_list());
+    commands.push_back(make_admissions_undo());
+    commands.push_back(make_admissions_merge());
 
     // Truncation.
     commands.push_back(make_truncate());
@@ -68,6 +76,7 @@ Commands all_commands() {
 
 std::string group_summary(std::string_view group) {
     if (group == "key") return "Inspect and convert keys";
+    if (group == "admissions") return "Count, list, undo and merge what gates have admitted";
     if (group == "signature") return "Convert bare signatures";
     if (group == "tables") return "Build and check search tables for deep truncation";
     return "Sign, verify, batch-verify and shorten Ed25519, Ed448 and P-256 signatures";

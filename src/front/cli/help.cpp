@@ -42,7 +42,7 @@ std::string examples_text(const Texts& examples) {
 }  // namespace
 
 std::string command_help(const Usage& usage) {
-    std::string synopsis = "Usage: edhs " + usage.name + " [OPTIONS]", positionals, options;
+    std::string synopsis = "Usage: " + usage.call() + " [OPTIONS]", positionals, options;
     for (const Argument& argument : usage.arguments) {
         std::string meaning = argument.help;
         for (std::size_t i = 0; i < argument.choices.size(); ++i) {

@@ -51,6 +51,9 @@ std::string advice_for(const Error& error) {
         case Remedy::name_field: return "pass " + flag("--field", "NAME=SOURCE");
         case Remedy::name_payload_encoding: return "name its " + flag("--encoding", "NAME");
         case Remedy::unpack_many: return "'edhs batch-unpack' reads one payload from each line";
+        case Remedy::name_accepted:
+            return "pass --accept PREFIX, with which this event's messages begin; --accept '' admits any";
+        case Remedy::create_database: return "--create makes a new one, which admits everyone again";
         case Remedy::raise_timeout: return "raise --timeout";
     }
     return advice_for_kind(error);

@@ -4,7 +4,7 @@
 #include "base/json_line.hpp"
 #include "cli/console.hpp"
 #include "cli/keyring_options.hpp"
-#include "cli/options.hpp"
+#include "cli/rule_options.hpp"
 #include "edhs/codec.hpp"
 #include "edhs/files.hpp"
 #include "edhs/text.hpp"
@@ -72,10 +72,10 @@ public:
         usage.details =
             "A secret key is written in the clear unless you pass --encrypt. The format jwks takes several "
             "keys or keyrings, and holds their public halves alone. There a key without a name is named "
-            "after its file.";
+            "after its file. The flags from --accept on add the rules for gates.";
         usage.examples = {"edhs key convert alice.key --public --format openssh",
                           "edhs key convert alice.key --format signify --encrypt -o alice.sec",
-                          "edhs key convert office.pub agency.pub --format jwks -o keys.json"};
+                          "edhs key convert office.pub agency.pub --format jwks --accept gala -o keys.json"};
         key_.describe(usage, SecretKeyOptions::Role::converting);
         usage.add({"--format", "NAME", "Format to write", &format_, true, kConversionNames});
         revoked_.describe(usage);
@@ -84,6 +84,8 @@ public:
         usage.add({"-o,--output", "FILE", "Write to this file, private if it is secret, and not to stdout",
                    &output_});
         usage.add({"--force", "", "Replace that file if it exists", &force_});
+        rules_.describe_admitting(usage);
+        rules_.describe_search(usage);
     }
 
     Exit run() override {
@@ -91,6 +93,7 @@ public:
         const std::string output = output_.value_or("-");
         Texts inputs = key_.paths();
         inputs.insert(inputs.end(), revoked_.paths().begin(), revoked_.paths().end());
+        inputs.insert(inputs.end(), rules_.paths().begin(), rules_.paths().end());
         refuse_shared_stdin(inputs);
         refuse_to_overwrite(output, inputs);
         if (format_ == kJwkSet) {
@@ -107,10 +110,16 @@ private:
         Keyring keyring = key_.load_keyring();
         key_.passphrase().refuse_if_unused("no key is encrypted", "leave it out");
         revoked_.apply(keyring, key_.reading());
-        write_file(output, encode_jwk_set(keyring, {}, SignatureFormat::raw), {.replace = force_});
+        GateRules rules = rules_.load();
+        rules.add(keyring);
+        write_file(output, encode_jwk_set(keyring, rules.json(), SignatureFormat::raw), {.replace = force_});
     }
 
     void write_key(const std::string& output) {
+        if (rules_.given()) {
+            throw Error(ErrorKind::bad_argument, "the format " + *format_ + " holds no rules for gates",
+                        "pass --format jwks");
+        }
         if (key_.key_files().size() > 1) {
             throw Error(ErrorKind::bad_argument, "the format " + *format_ + " holds one key",
                         "give one, or pass --format jwks");
@@ -142,6 +151,7 @@ private:
 
     SecretKeyOptions key_;
     RevokedOption revoked_;
+    RuleOptions rules_;
     Text format_, output_;
     bool public_ = false;
     bool encrypt_ = false;

@@ -33,6 +33,7 @@ class PolicyOption {
 public:
     void describe(Usage& usage);
 
+    [[nodiscard]] bool given() const { return name_.has_value(); }
     [[nodiscard]] Policy policy() const;
     /// The same, but an error if the flag was given and `scheme` has no policies.
     [[nodiscard]] Policy policy(Scheme scheme) const;

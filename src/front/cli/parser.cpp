@@ -63,8 +63,6 @@ Error usage_error(const std::string& cause, const CLI::App& parser) {
     return Error(ErrorKind::bad_argument, cause, "see '" + parser.get_name() + " --help'");
 }
 
-using Words = std::span<const char* const>;
-
 /// Status 0 says that all was done, so a stray -h must not give it, least of all from a file's name.
 bool is_only(Words words, std::string_view word) { return words.size() == 1 && words[0] == word; }
 bool asks_for_help(Words words) { return is_only(words, "-h") || is_only(words, "--help"); }
@@ -88,7 +86,7 @@ void parse(CLI::App& parser, Words words) {
 
 Exit run_command(Command& command, const Usage& usage, Words words) {
     if (asks_for_help(words)) return answer(command_help(usage));
-    CLI::App parser("", "edhs " + usage.name);
+    CLI::App parser("", usage.call());
     std::vector<const CLI::Option*> options;
     options.reserve(usage.arguments.size());
     for (const Argument& argument : usage.arguments) options.push_back(add_argument(parser, argument));
@@ -114,14 +112,20 @@ Exit run_menu(const std::string& group, const std::vector<Usage>& usages, Words 
 
 }  // namespace
 
-Exit parse_and_run(int argc, const char* const* argv) {
-    const auto words = std::span(argv, static_cast<std::size_t>(argc)).subspan(argc > 0 ? 1 : 0);
+Exit run_alone(Command& command, Words words) {
+    Usage usage;
+    command.describe(usage);
+    if (is_only(words, "--version")) return answer(usage.call() + " " EDHS_VERSION "\n");
+    return run_command(command, usage, words);
+}
+
+Exit run_named(const Commands& commands, Words words) {
     const auto word_is = [&](std::size_t i, const std::string& text) {
         return i < words.size() && words[i] == text;
     };
     std::vector<Usage> usages;
     std::string named_group;
-    for (const auto& command : all_commands()) {
+    for (const auto& command : commands) {
         Usage& usage = usages.emplace_back();
         command->describe(usage);
         const std::string group = usage.group();

@@ -1,23 +1,12 @@
-#include <unistd.h>
-
+#include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/unpack_options.hpp"
 #include "edhs/files.hpp"
-#include "edhs/text.hpp"
 #include "system/descriptors.hpp"
+#include "ticket/answer.hpp"
 
 namespace edhs::cli {
 namespace {
-
-/// Whole lines that cannot steer a terminal. A valid signature does not make a message harmless.
-std::string printable_lines(std::string_view text) {
-    std::string lines;
-    while (!text.empty()) {
-        const std::string_view line = text.substr(0, text.find('\n'));
-        lines.append(printable(line)) += '\n';
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-    }
-    return lines;
-}
 
 class Unpack final : public Command {
 public:
@@ -30,6 +19,7 @@ public:
         usage.examples = {"zbarimg --quiet --nodbus --raw ticket.png | edhs unpack -p alice.pub"};
         usage.add({"PAYLOAD", "FILE", "What pack wrote, or a scanner read; stdin by default", &payload_});
         unpacking_.describe(usage);
+        usage.add({"--json", "", "Write the answer as batch-unpack --json does, whatever it is", &json_});
         usage.add({"-o,--output", "FILE", "Where to write the message; stdout by default", &output_});
     }
 
@@ -41,28 +31,38 @@ public:
         refuse_to_overwrite(output, inputs);
         refuse_to_replace_key(output, "write to another file");
         Progress progress;
-        Gate gate = unpacking_.gate(progress);
+        Keyring keys = unpacking_.load_keys();
+        GateOptions options = unpacking_.gate_options(keys);
+        options.progress = [&](double done) { progress.update("searching", done); };
+        Gate gate(std::move(keys), options);
+        note_idle_keys(gate);
 
         InputFile file(inputs.back());
         const ScanAnswer answer = gate.scan(text_of(file.read_all(kMaxEncodedPayload, "payload")));
         progress.clear();
+        if (json_) {
+            std::string line;
+            ticket::append_json(line, answer, reason_of);
+            write_file(output, bytes_of(line));
+            if (answer.status == ScanStatus::malformed) return Exit::error;
+            return answer.status == ScanStatus::valid ? Exit::ok : Exit::invalid;
+        }
         if (answer.status == ScanStatus::malformed) throw answer.reason->in(file.name());
         if (answer.status != ScanStatus::valid) {
-            note(file.name() + ": invalid: " + answer.reason->what());
+            note(file.name() + (answer.is_genuine() ? ": refused: " : ": invalid: ") + answer.reason->what());
             if (const std::string hint = hint_for(*answer.reason); !hint.empty()) note("hint: " + hint);
             return Exit::invalid;
         }
-        if (output == "-" && isatty(STDOUT_FILENO) != 0) {
-            print(printable_lines(text_of(answer.message)));
-        } else {
-            write_file(output, answer.message);
-        }
+        MessageOutput message(output);
+        message.write(answer.message);
+        message.commit();
         return Exit::ok;
     }
 
 private:
     Text payload_, output_;
-    UnpackOptions unpacking_;
+    bool json_ = false;
+    UnpackOptions unpacking_{UntruncateOptions().max_bits};
 };
 
 }  // namespace

@@ -1,36 +1,41 @@
 // The options that unpack shares with the gates.
 #pragma once
 
-#include "cli/console.hpp"
 #include "cli/keyring_options.hpp"
-#include "cli/options.hpp"
+#include "cli/rule_options.hpp"
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
-#include "edhs/gate.hpp"
 
 namespace edhs::cli {
 
-/// Of unpack and batch-unpack: the keys, and how to search.
+/// The keys, and how to search.
 class UnpackOptions {
 public:
+    explicit UnpackOptions(unsigned default_max_bits) : default_max_bits_(default_max_bits) {}
+
     void describe(Usage& usage);
 
-    /// The files that `gate` reads, for `refuse_shared_stdin` and `refuse_to_overwrite`.
+    [[nodiscard]] RuleOptions& rules() { return rules_; }
+    [[nodiscard]] const RuleOptions& rules() const { return rules_; }
+    [[nodiscard]] Texts key_paths() const { return keys_.paths(); }
+    /// All files that are read, for `refuse_shared_stdin` and `refuse_to_overwrite`.
     [[nodiscard]] Texts paths() const;
 
-    /// The gate refers to this object and to `progress`.
-    [[nodiscard]] Gate gate(Progress& progress, const Text& seen = {});
+    [[nodiscard]] Keyring load_keys() const;
+    /// With the rules loaded.
+    [[nodiscard]] GateOptions gate_options(const Keyring& keys) const;
 
 private:
-    Text encoding_;
+    unsigned default_max_bits_;
     SignatureFormatOption signature_format_;
-    Number max_bits_;
-    bool fold_ = false;
+    Text encoding_;
     KeyringOptions keys_;
+    RuleOptions rules_;
     SearchOptions search_;
     ThreadsOption threads_;
-    DomainOptions domain_;
-    PolicyOption policy_;
 };
+
+/// Says on stderr if some of the gate's keys cannot check its tickets.
+void note_idle_keys(const Gate& gate);
 
 }  // namespace edhs::cli

@@ -1,9 +1,11 @@
 #include "system/log_file.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "system/destination.hpp"
 
@@ -18,6 +20,13 @@ bool ends_within_a_line(const Destination& log) {
     return pread(file.get(), &last, 1, log.old->st_size - 1) == 1 && last != '\n';
 }
 
+/// As many lines as a pipe with room takes whole and at once; but at least one.
+std::string_view next_lines(std::string_view lines) {
+    const std::size_t end = lines.rfind('\n', PIPE_BUF - 1);
+    return lines.substr(
+        0, (end != std::string_view::npos ? end : std::min(lines.find('\n'), lines.size() - 1)) + 1);
+}
+
 }  // namespace
 
 LogFile::LogFile(const std::string& path) {
@@ -29,11 +38,12 @@ LogFile::LogFile(const std::string& path) {
     if (ends_within_a_line(log)) write_all(file_.get(), bytes_of("\n"), name_);
 }
 
-void LogFile::append(std::string_view lines) {
+void LogFile::append(std::string_view lines, const std::atomic<bool>& stop) {
     std::size_t done = 0;
     try {
         while (done < lines.size()) {
-            const std::string_view rest = lines.substr(done);
+            wait_for_room(stop);
+            const std::string_view rest = next_lines(lines.substr(done));
             const std::size_t count = write_some(file_.get(), bytes_of(rest), name_);
             lines_written_ += static_cast<std::uint64_t>(std::ranges::count(rest.substr(0, count), '\n'));
             done += count;
@@ -41,6 +51,15 @@ void LogFile::append(std::string_view lines) {
     } catch (const Error&) {
         cut_off(done - (lines.substr(0, done).rfind('\n') + 1));
         throw;
+    }
+}
+
+void LogFile::wait_for_room(const std::atomic<bool>& stop) const {
+    pollfd writable{file_.get(), POLLOUT, 0};
+    while (poll(&writable, 1, 100) <= 0) {
+        if (stop)
+            throw Error(ErrorKind::write,
+                        "cannot write " + name_ + ": nothing reads it, and the run was stopped");
     }
 }
 

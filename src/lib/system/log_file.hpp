@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "system/descriptors.hpp"
 
 namespace edhs {
@@ -11,13 +13,14 @@ public:
     explicit LogFile(const std::string& path);
 
     /// Each of `lines` ends with a line feed. If the disk fills up, the line that did not fit is cut off
-    /// again.
-    void append(std::string_view lines);
+    /// again. While `stop` is true, a reader that takes nothing more is not waited for: that is an `Error`.
+    void append(std::string_view lines, const std::atomic<bool>& stop = false);
 
     /// The whole lines that have gone out, also after `append` has thrown.
     [[nodiscard]] std::uint64_t lines_written() const { return lines_written_; }
 
 private:
+    void wait_for_room(const std::atomic<bool>& stop) const;
     void cut_off(std::size_t size) const;
 
     std::string name_;

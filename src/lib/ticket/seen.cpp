@@ -1,182 +1,145 @@
 #include "ticket/seen.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
-#include <thread>
+#include <utility>
 
-#include "base/text.hpp"
-#include "ticket/sqlite.hpp"
+#include "base/names.hpp"
+#include "edhs/codec.hpp"
+#include "hash/sha2.hpp"
 
 namespace edhs::ticket {
-namespace {
 
-constexpr int kApplicationId = 0x65646873;  // "edhs"
-constexpr int kSchemaVersion = 1;
-constexpr std::chrono::milliseconds kLockTimeout = std::chrono::seconds(30);
+struct Seen::Waiting {
+    ScanAnswer& answer;
+    const std::string& gate;
+    const std::string& id;
+    std::string digest;
+    std::exception_ptr failure{};
+    bool is_done = false;
+};
 
-// The message has no type, so SQLite converts nothing: it is text or a blob, as `bind_message` gives it.
-constexpr const char* kSchema =
-    "CREATE TABLE seen (message NOT NULL PRIMARY KEY, first_seen TEXT NOT NULL, key TEXT NOT NULL, "
-    "signer TEXT, bits INTEGER NOT NULL) WITHOUT ROWID";
-
-/// The text must last until the statement has run.
-int bind_text(sqlite3_stmt* statement, int place, std::string_view text) {
-    // A null pointer would stand for NULL.
-    return sqlite().bind_text(statement, place, text.empty() ? "" : text.data(),
-                              static_cast<int>(text.size()), nullptr);
+Seen::Seen(const std::string& path, bool create) : database_(std::make_shared<Database>(path, create)) {
+    database_->claim_name();
 }
 
-/// As text wherever SQL can treat it so. The bytes decide, so one message always has one form.
-int bind_message(sqlite3_stmt* statement, ByteView message) {
-    const std::string_view text = text_of(message);
-    if (is_utf8(text) && text.find('\0') == std::string_view::npos) return bind_text(statement, 1, text);
-    return sqlite().bind_blob(statement, 1, message.data(), static_cast<int>(message.size()), nullptr);
-}
-
-}  // namespace
-
-Seen::Seen(std::string path) : path_(std::move(path)) {
-    open();
-    run("PRAGMA synchronous = FULL");
-    check_or_create_schema();
-    use_write_ahead_log();
-    run("PRAGMA cache_size = -16384");  // KiB: more than one transaction can touch.
-    insert_ = prepare(
-        "INSERT INTO seen (message, first_seen, key, signer, bits) "
-        "VALUES (?, ?, ?, nullif(?, ''), ?) ON CONFLICT (message) DO NOTHING");
-    select_ = prepare("SELECT first_seen FROM seen WHERE message = ?");
-}
-
-void Seen::open() {
-    if (path_.empty() || path_ == "-") {
-        throw Error(ErrorKind::bad_argument, "the database of seen messages must be a file", "name one");
-    }
-    // SQLite would take a device, or a file of one byte, for an empty database.
-    struct stat status {};
-    if (stat(path_.c_str(), &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size == 1))
-        throw not_ours();
-
-    // With a folder before it, no name can mean ":memory:" or a URI.
-    const std::string name = path_.starts_with('/') ? path_ : "./" + path_;
-    sqlite3* database = nullptr;
-    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    const int result = sqlite().open_v2(name.c_str(), &database, flags, nullptr);
-    database_ = {database, sqlite().close_v2};
-    if (result != SQLITE_OK) throw failure();
-    if (sqlite().db_readonly(database, "main") != 0) {
-        throw Error(ErrorKind::write, "cannot write the database " + path_ + ": it is read-only",
-                    "check its permissions");
-    }
-    sqlite().busy_timeout(database, static_cast<int>(kLockTimeout.count()));
-}
-
-void Seen::check_or_create_schema() {
-    run("BEGIN IMMEDIATE");
-    const int owner = run("PRAGMA application_id"), version = run("PRAGMA user_version");
-    if (owner == 0 && version == 0 && run("SELECT count(*) FROM sqlite_master") == 0) {
-        run("PRAGMA application_id = " + std::to_string(kApplicationId));
-        run("PRAGMA user_version = " + std::to_string(kSchemaVersion));
-        run(kSchema);
-    } else if (owner != kApplicationId) {
-        throw not_ours();
-    } else if (version != kSchemaVersion) {
-        throw Error(ErrorKind::unsupported,
-                    "the database " + path_ + " has schema version " + std::to_string(version) + ", not " +
-                        std::to_string(kSchemaVersion),
-                    "use the edhs that made it");
-    }
-    run("COMMIT");
-}
-
-/// Then a commit is one write, and whoever queries the database never holds up a gate.
-void Seen::use_write_ahead_log() {
-    // For this one statement SQLite does not wait for a lock by itself.
-    const auto deadline = std::chrono::steady_clock::now() + kLockTimeout;
-    const Statement change = prepare("PRAGMA journal_mode = WAL");
-    for (int result; (result = sqlite().step(change.get())) != SQLITE_DONE;) {
-        if (result == SQLITE_ROW) continue;
-        if (result != SQLITE_BUSY || std::chrono::steady_clock::now() > deadline) throw failure();
-        sqlite().reset(change.get());
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    }
-}
-
-void Seen::admit(std::span<ScanAnswer> answers, Time now) {
+void Seen::admit(std::span<ScanAnswer> answers, const std::string& gate) {
     if (std::ranges::find(answers, ScanStatus::valid, &ScanAnswer::status) == answers.end()) return;
-    const std::string time = format_time(now);
-    run("BEGIN IMMEDIATE");
-    try {
-        // Writes to a file that has lost its name would succeed, and be forgotten.
-        int has_moved = 0;
-        sqlite().file_control(database_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
-        if (has_moved != 0) {
-            throw Error(ErrorKind::changed, "the database " + path_ + " was moved or deleted while in use");
-        }
+    database_->write([&] {
+        const std::string now = format_time(current_time());
         for (ScanAnswer& answer : answers) {
-            if (answer.status == ScanStatus::valid) record(answer, time);
+            if (answer.status == ScanStatus::valid) record(answer, now, gate, {});
         }
-        run("COMMIT");
+    });
+}
+
+// A commit waits for the disk, however little it writes. So the scans that come during one go into the next
+// together, and the first of their threads to find the disk free commits for all. In a rush, those that were
+// just answered are about to come again: they are given a quarter of a commit's time to join.
+void Seen::admit(ScanAnswer& answer, std::string_view text, const std::string& gate, const std::string& id) {
+    using Clock = std::chrono::steady_clock;
+    if (answer.status != ScanStatus::valid && id.empty()) return;
+    Waiting scan{answer, gate, id, to_hex(Sha256::of(bytes_of(text)))};
+    std::unique_lock lock(mutex_);
+    queue_.push_back(&scan);
+    if (queue_.size() == company_) arrived_.notify_one();
+    committed_.wait(lock, [&] { return scan.is_done || !is_committing_; });
+    if (!scan.is_done) {
+        is_committing_ = true;
+        arrived_.wait_until(lock, patience_, [&] { return queue_.size() >= company_; });
+        const std::vector<Waiting*> group = std::exchange(queue_, {});
+        lock.unlock();
+        const Clock::time_point start = Clock::now();
+        commit(group);
+        const Clock::time_point end = Clock::now();
+        lock.lock();
+        for (Waiting* each : group) each->is_done = true;
+        company_ = group.size() + queue_.size();
+        patience_ = end + std::min<Clock::duration>((end - start) / 4, std::chrono::milliseconds(10));
+        is_committing_ = false;
+        committed_.notify_all();
+    }
+    if (scan.failure) std::rethrow_exception(scan.failure);
+}
+
+void Seen::commit(std::span<Waiting* const> group) noexcept {
+    try {
+        database_->write([&] {
+            const std::string now = format_time(current_time());
+            for (Waiting* scan : group) answer_once(*scan, now);
+        });
     } catch (...) {
-        sqlite().reset(insert_.get());
-        sqlite().reset(select_.get());
-        sqlite().step(prepare("ROLLBACK").get());  // It fails if SQLite has rolled back already.
-        throw;
+        for (Waiting* scan : group) scan->failure = std::current_exception();
     }
 }
 
-void Seen::record(ScanAnswer& answer, const std::string& now) {
-    const auto bound = [&](int result) {
-        if (result != SQLITE_OK) throw failure();
+void Seen::answer_once(Waiting& scan, const std::string& now) {
+    ScanAnswer& answer = scan.answer;
+    if (Database::Query first = database_->query(
+            "SELECT payload_sha256, status, key, signer, bits, message, first_seen, gate, reason "
+            "FROM answers WHERE scan = ?",
+            scan.id);
+        first.next()) {
+        if (first.text(0) != scan.digest) {
+            scan.failure =
+                std::make_exception_ptr(Error(ErrorKind::exists, "this id was used for another payload",
+                                              "give each scan an id of its own"));
+            return;
+        }
+        answer = {.status = parse_name<ScanStatus>(kScanStatusNames, first.text(1), "status"),
+                  .key = first.text(2),
+                  .signer = first.text(3),
+                  .bits = static_cast<unsigned>(first.number(4)),
+                  .message = first.bytes(5),
+                  .first_seen = first.text(6),
+                  .gate = first.text(7)};
+        if (answer.status == ScanStatus::refused) answer.reason = Error(ErrorKind::malformed, first.text(8));
+        return;
+    }
+    if (answer.status == ScanStatus::valid) record(answer, now, scan.gate, scan.id);
+    // A forgery gets the same answer anyway, and must not fill the disk.
+    if (scan.id.empty() || !answer.is_genuine()) return;
+    database_->change("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", scan.id, scan.digest,
+                      kScanStatusNames[static_cast<std::size_t>(answer.status)], answer.message, answer.key,
+                      answer.signer, answer.bits, answer.first_seen, answer.gate,
+                      std::string_view(answer.reason ? answer.reason->what() : ""));
+}
+
+void Seen::record(ScanAnswer& answer, const std::string& now, const std::string& gate,
+                  const std::string& id) {
+    if (database_->change("INSERT INTO seen (message, first_seen, key, signer, bits, gate, scan) "
+                          "VALUES (?, ?, ifnull(?, ''), ?, ?, ?, ?) ON CONFLICT (message) DO NOTHING",
+                          answer.message, now, answer.key, answer.signer, answer.bits, gate, id)) {
+        if (id.empty()) return;
+    } else {
+        answer.status = ScanStatus::duplicate;
+    }
+    Database::Query standing =
+        database_->query("SELECT first_seen, gate FROM seen WHERE message = ?", answer.message);
+    standing.next();
+    answer.first_seen = standing.text(0);
+    answer.gate = standing.text(1);
+}
+
+void Seen::take_back(std::span<const ScanAnswer> answers) {
+    const auto forget = [&](bool leaves_trace) {
+        for (auto answer = answers.rbegin(); answer != answers.rend(); ++answer) {
+            if (answer->status != ScanStatus::valid) continue;
+            const bool was_in = database_->change("DELETE FROM seen WHERE message = ?", answer->message);
+            if (leaves_trace || !was_in) continue;
+            for (int row = 0; row < 2; ++row) {  // The undoing, and the admission.
+                database_->change(
+                    "DELETE FROM history WHERE id = "
+                    "(SELECT id FROM history WHERE message = ? ORDER BY id DESC LIMIT 1)",
+                    answer->message);
+            }
+        }
     };
-    bound(bind_message(insert_.get(), answer.message));
-    bound(bind_text(insert_.get(), 2, now));
-    bound(bind_text(insert_.get(), 3, answer.key->origin));
-    bound(bind_text(insert_.get(), 4, answer.key->signer()));
-    bound(sqlite().bind_int(insert_.get(), 5, static_cast<int>(answer.bits)));
-    step(insert_);
-    sqlite().reset(insert_.get());
-    if (sqlite().changes(database_.get()) == 1) return;
-
-    bound(bind_message(select_.get(), answer.message));
-    const unsigned char* first = step(select_) ? sqlite().column_text(select_.get(), 0) : nullptr;
-    if (first == nullptr) throw not_ours();
-    answer.status = ScanStatus::duplicate;
-    answer.first_seen = reinterpret_cast<const char*>(first);
-    sqlite().reset(select_.get());
-}
-
-Seen::Statement Seen::prepare(const char* sql) const {
-    sqlite3_stmt* statement = nullptr;
-    if (sqlite().prepare_v2(database_.get(), sql, -1, &statement, nullptr) != SQLITE_OK) throw failure();
-    return {statement, sqlite().finalize};
-}
-
-bool Seen::step(const Statement& statement) const {
-    const int result = sqlite().step(statement.get());
-    if (result != SQLITE_ROW && result != SQLITE_DONE) throw failure();
-    return result == SQLITE_ROW;
-}
-
-int Seen::run(const std::string& sql) const {
-    const Statement statement = prepare(sql.c_str());
-    return step(statement) ? sqlite().column_int(statement.get(), 0) : 0;
-}
-
-Error Seen::failure() const {
-    const int code = sqlite().errcode(database_.get());
-    if (code == SQLITE_NOTADB) return not_ours();
-    const char* hint = code == SQLITE_BUSY ? "another program held it for 30 s; end that one's transaction"
-                       : code == SQLITE_CANTOPEN || code == SQLITE_READONLY
-                           ? "check that its folder exists and can be written"
-                           : "";
-    return Error(ErrorKind::write,
-                 "cannot use the database " + path_ + ": " + sqlite().errmsg(database_.get()), hint);
-}
-
-Error Seen::not_ours() const {
-    return Error(ErrorKind::malformed, path_ + " is not a database of seen messages that edhs made",
-                 "name a gate's database, or a new file");
+    try {
+        database_->write([&] { forget(true); });
+    } catch (const Error&) {
+        // The disk that had no room for the answers may have none for a journal, or for more history.
+        database_->write_in_place([&] { forget(false); });
+    }
 }
 
 }  // namespace edhs::ticket

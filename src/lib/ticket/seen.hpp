@@ -1,43 +1,46 @@
-// The database of the messages that gates have admitted. docs/qr.md gives its schema.
+// A gate's memory: what makes a valid scan an admission or a duplicate.
 #pragma once
 
-#include "edhs/gate.hpp"
+#include <chrono>
+#include <condition_variable>
 
-struct sqlite3;
-struct sqlite3_stmt;
+#include "edhs/gate.hpp"
+#include "ticket/database.hpp"
 
 namespace edhs::ticket {
 
+/// Many threads may call it at once. If a member throws, it has stored nothing, and its answers must not be
+/// given.
 class Seen {
 public:
-    /// Opens the database, or makes it. Throws `Error`, and changes nothing, if the file is anything else.
-    explicit Seen(std::string path);
+    Seen(const std::string& path, bool create);
 
-    /// Records the messages of the valid answers, and makes duplicates of those that were there. When it
-    /// returns, they are on disk. If it throws, none is recorded and the answers must not be given.
-    void admit(std::span<ScanAnswer> answers, Time now);
+    [[nodiscard]] const std::shared_ptr<Database>& database() const { return database_; }
+
+    /// Stores the messages of the valid answers, and makes duplicates of those that were there. When it
+    /// returns, they are on disk.
+    void admit(std::span<ScanAnswer> answers, const std::string& gate);
+
+    /// The same for one scan of `text`, which gets its first answer if its id is known.
+    void admit(ScanAnswer& answer, std::string_view text, const std::string& gate, const std::string& id);
+
+    void take_back(std::span<const ScanAnswer> answers);
 
 private:
-    template <class Handle>
-    using Owned = std::unique_ptr<Handle, int (*)(Handle*)>;
-    using Statement = Owned<sqlite3_stmt>;
+    struct Waiting;
 
-    void open();
-    void check_or_create_schema();
-    void use_write_ahead_log();
-    void record(ScanAnswer& answer, const std::string& now);
+    void commit(std::span<Waiting* const> group) noexcept;
+    void answer_once(Waiting& scan, const std::string& now);
+    void record(ScanAnswer& answer, const std::string& now, const std::string& gate, const std::string& id);
 
-    Statement prepare(const char* sql) const;
-    /// Whether it gave a row.
-    bool step(const Statement& statement) const;
-    /// Runs a statement, and gives the first value of its result, or 0.
-    int run(const std::string& sql) const;
-    [[nodiscard]] Error failure() const;
-    [[nodiscard]] Error not_ours() const;
+    std::shared_ptr<Database> database_;
 
-    std::string path_;
-    Owned<sqlite3> database_{nullptr, nullptr};
-    Statement insert_{nullptr, nullptr}, select_{nullptr, nullptr};
+    std::mutex mutex_;  // Guards the rest.
+    std::condition_variable committed_, arrived_;
+    std::vector<Waiting*> queue_;
+    bool is_committing_ = false;
+    std::size_t company_ = 0;  // The scans that were under way when the last commit ended.
+    std::chrono::steady_clock::time_point patience_;
 };
 
 }  // namespace edhs::ticket

@@ -1,0 +1,73 @@
+#include "cli/rule_options.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "edhs/files.hpp"
+
+namespace edhs::cli {
+namespace {
+
+bool is_given(const ListShape& shape) { return shape.message_template || !shape.fields.empty(); }
+
+}  // namespace
+
+void RuleOptions::describe_admitting(Usage& usage) {
+    usage.add({"--accept", "PREFIX", "Admit only messages that begin so; repeat it for more. '' admits any",
+               &accept_});
+    usage.add(
+        {"--cancelled", "FILE", "List of messages to refuse, read as batch-pack reads its own", &cancelled_});
+    shape_.describe(usage);
+}
+
+void RuleOptions::describe_search(Usage& usage, unsigned default_max_bits) {
+    usage.add(
+        {.names = "--max-bits",
+         .value = "N",
+         .help = "Search up to this many dropped bits; " + std::to_string(default_max_bits) + " by default",
+         .target = &max_bits_,
+         .most = 64});
+    usage.add({"--fold", "", "The signatures are folded", &fold_});
+    domain_.describe(usage);
+    policy_.describe(usage);
+}
+
+bool RuleOptions::given() const {
+    return !accept_.empty() || !cancelled_.empty() || is_given(shape_.shape()) || max_bits_ || fold_ ||
+           domain_.given() || policy_.given();
+}
+
+GateRules RuleOptions::load() const {
+    GateRules rules{.accept = accept_, .context = domain_.context(), .variant = domain_.variant()};
+    if (max_bits_) rules.max_bits = static_cast<unsigned>(*max_bits_);
+    if (fold_) rules.fold = true;
+    if (policy_.given()) rules.policy = policy_.policy();
+
+    check_domain(Scheme::ed25519, rules.domain());
+
+    const ListShape shape = shape_.shape();
+    if (cancelled_.empty() && is_given(shape)) {
+        throw Error(ErrorKind::bad_argument, "--field and --template are for the list of cancellations",
+                    "pass --cancelled FILE, or leave them out");
+    }
+    for (const std::string& path : cancelled_) {
+        InputFile file(path);
+        std::optional<std::string> first;
+        bool any_is_accepted = accept_.empty();
+        read_messages(file, shape, [&](ByteView message) {
+            rules.cancel(message);
+            if (!first) first = text_of(message);
+            any_is_accepted = any_is_accepted || std::ranges::any_of(accept_, [&](const std::string& prefix) {
+                                  return text_of(message).starts_with(prefix);
+                              });
+        });
+        if (first && !any_is_accepted) {
+            note(file.name() + " cancels nothing that --accept admits: its first message is " +
+                 quoted_text(*first) + ". Is --template the one that the tickets were made with?");
+        }
+    }
+    return rules;
+}
+
+}  // namespace edhs::cli
