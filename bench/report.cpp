@@ -58,6 +58,11 @@ std::string change_cell(const Run& run, const Timing& timing, const Baseline& ba
            (baseline.is_slower(run, timing) ? "  SLOWER" : "");
 }
 
+std::string spread_cell(const Spread& spread) {
+    return "  (deviation " + fixed(spread.deviation, 0) + ", median " + fixed(spread.median, 0) +
+           ", longest " + fixed(spread.longest, 0) + ")";
+}
+
 }  // namespace
 
 std::string fixed(double value, int decimals, std::size_t width) {
@@ -107,6 +112,11 @@ std::string json_report(const Report& report, const Baseline* baseline) {
                         {"real_time", rounded(timing.nanoseconds)},
                         {"cpu_time", rounded(timing.nanoseconds)},
                         {"time_unit", "ns"}};
+        if (timing.spread) {
+            row["stddev_time"] = rounded(timing.spread->deviation);
+            row["median_time"] = rounded(timing.spread->median);
+            row["max_time"] = rounded(timing.spread->longest);
+        }
         if (const auto change = baseline != nullptr ? baseline->change(run, timing) : std::nullopt)
             row["change_percent"] = rounded(*change);
         rows.push_back(std::move(row));
@@ -126,6 +136,7 @@ std::string table_report(const Report& report, const Baseline* baseline) {
         text += first_cell(printable(timing.name)) + fixed(timing.nanoseconds, 0, 12) +
                 fixed(1e9 / timing.nanoseconds, 0, 12) + fixed(run.reference / timing.nanoseconds, 2, 13);
         if (baseline != nullptr) text += change_cell(run, timing, *baseline);
+        if (timing.spread) text += spread_cell(*timing.spread);
         text += '\n';
     }
     return text;

@@ -18,9 +18,9 @@ void add_halving_rows(Rows& rows);
 void add_inversion_rows(Rows& rows);
 void add_p256_rows(Rows& rows);
 void add_sign_rows(Rows& rows);
-void add_truncation_rows(Rows& rows);
+void add_truncation_rows(Rows& rows, bool with_slow);
 
-Rows all_rows() {
+Rows all_rows(bool with_slow) {
     Rows rows;
     // Signing.
     add_sign_rows(rows);
@@ -43,7 +43,7 @@ Rows all_rows() {
     add_batch_rows(rows);
 
     // Truncation.
-    add_truncation_rows(rows);
+    add_truncation_rows(rows, with_slow);
 
     return rows;
 }

@@ -5,6 +5,7 @@
 #include "bench/timer.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 #include <limits>
 #include <numeric>
@@ -42,6 +43,13 @@ double median(std::vector<double>& samples) {
     return samples[(samples.size() - 1) / 2];
 }
 
+Spread spread_of(std::vector<double> times, double mean) {
+    double squares = 0;
+    for (const double time : times) squares += (time - mean) * (time - mean);
+    const double middle = median(times);
+    return {std::sqrt(squares / static_cast<double>(times.size() - 1)), middle, times.back()};
+}
+
 class RowTimer {
 public:
     RowTimer(const Row& row, double budget) : name_(row.name) {
@@ -65,7 +73,8 @@ public:
         const double call = work_.uneven ? std::accumulate(best_.begin(), best_.end(), 0.0) /
                                                static_cast<double>(best_.size())
                                          : *std::min_element(best_.begin(), best_.end());
-        return {name_, call / static_cast<double>(work_.width), made_ * work_.width};
+        return {name_, call / static_cast<double>(work_.width), made_ * work_.width, std::nullopt,
+                work_.shows_spread ? std::optional(spread_of(best_, call)) : std::nullopt};
     }
 
 private:
@@ -91,7 +100,10 @@ private:
         }
         cost = std::max(cost, 1.0);
         calls_per_sample_ = static_cast<std::size_t>(kSampleTime / cost) + 1;
-        const auto turns = static_cast<std::size_t>(cost * static_cast<double>(work_.calls) / kTurnTime);
+        const auto turns =
+            work_.shows_spread
+                ? work_.calls
+                : static_cast<std::size_t>(cost * static_cast<double>(work_.calls) / kTurnTime);
         best_.assign(std::clamp<std::size_t>(turns, 1, work_.calls), std::numeric_limits<double>::infinity());
     }
 

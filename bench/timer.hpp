@@ -8,12 +8,18 @@
 
 namespace edhs::bench {
 
+/// How the time of a call varies with its input, in nanoseconds.
+struct Spread {
+    double deviation, median, longest;
+};
+
 struct Timing {
     std::string name;
     double nanoseconds;        ///< Of the thread's CPU time, for one operation.
     std::uint64_t operations;  ///< How many were timed.
     /// What to compare it by, where that is not its run's reference: the one that was measured beside it.
     std::optional<double> reference{};
+    std::optional<Spread> spread{};
 };
 
 struct Run {

@@ -31,3 +31,6 @@ EDHS_EMBED(uint64_t, search_filter)
 EDHS_EMBED(uint32_t, search_index)
 EDHS_EMBED(uint64_t, search_offsets)
 EDHS_EMBED(uint64_t, ed448_odd)
+EDHS_EMBED(uint64_t, walks_48)
+EDHS_EMBED(uint64_t, walks_56)
+const std::uint64_t* edhs::tables::walks_64() { return nullptr; }

@@ -28,4 +28,10 @@ const std::uint64_t* ed25519_comb();
 /// and 2.
 const std::uint64_t* ed448_odd();
 
+/// The ends of precomputed walks for 48, 56 or 64 dropped bits, made by walk_generator/ in the layout of
+/// src/core/truncate/walk_table.hpp. The browser's module has none, and gives null.
+const std::uint64_t* walks_48();
+const std::uint64_t* walks_56();
+const std::uint64_t* walks_64();
+
 }  // namespace edhs::tables

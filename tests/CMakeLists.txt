@@ -42,6 +42,7 @@ endforeach()
 if(TARGET test_field_avx2)
   target_compile_options(test_field_avx2 BEFORE PRIVATE -Ofast -ffast-math) # As a parent project might.
 endif()
+target_link_libraries(test_truncate PRIVATE stored_walks)
 set_tests_properties(verify truncate PROPERTIES COST 100) # The longest start first.
 
 find_program(PYTEST NAMES pytest pytest-3 REQUIRED)

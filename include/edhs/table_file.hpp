@@ -5,10 +5,6 @@
 
 namespace edhs {
 
-/// The sizes of a table file, as powers of two.
-inline constexpr unsigned kMinTableEntriesLog2 = 10;
-inline constexpr unsigned kMaxTableEntriesLog2 = 30;
-
 /// A table that starts from a file that `build_table_file` wrote. The file is read into memory, and does not
 /// count towards the limit. Throws `Error` if it is no table or is damaged.
 [[nodiscard]] SearchTable open_table_file(const std::string& path,

@@ -46,7 +46,11 @@ void check_writable_truncation(Scheme scheme, unsigned bits, bool fold);
 /// Told the fraction of the work that is done, now and then, on the calling thread. It may throw to stop it.
 using ProgressCallback = std::function<void(double fraction)>;
 
-/// What searches may use besides the table that is compiled in. Copies share their contents.
+/// The sizes of a table, as powers of two.
+inline constexpr unsigned kMinTableEntriesLog2 = 10;
+inline constexpr unsigned kMaxTableEntriesLog2 = 30;
+
+/// What searches may use besides the tables that are compiled in. Copies share their contents.
 class SearchTable {
 public:
     static constexpr std::size_t kDefaultMemoryLimit = std::size_t{256} << 20;

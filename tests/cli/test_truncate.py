@@ -212,6 +212,26 @@ def test_any_of_several_keys_may_match(sh):
     sh(f"edhs untruncate {keys} -s short file --context x", status=1)
 
 
+@pytest.mark.parametrize("fold", ["", "--fold"])
+def test_a_valid_deep_signature_needs_little_memory_under_any_key(sh, fold, sanitized):
+    sh(f"""
+        edhs keygen -o eve
+        edhs truncate file.sig --bits 56 {fold} > short
+        edhs pack -k alice.key file --bits 56 {fold} > payload
+        echo '{{"message": "admit one"}}' | edhs batch-sign -k alice.key --bits 56 {fold} > signed
+        sed 's/"public_key":"[^"]*",//' signed > list
+    """)
+    for command in (
+        "untruncate -s short file",
+        "unpack payload",
+        "batch-unpack payload",
+        "batch-verify list",
+    ):
+        # The exhaustive search would take 128 MiB or more.
+        sh(f"env time -f %M -o kib edhs {command} -p eve.pub -p alice.pub --max-bits 56 {fold}")
+        assert sanitized or int(text("kib")) < 64 * 1024
+
+
 def test_a_key_that_has_expired_vouches_for_nothing(sh):
     key = sh("edhs key convert alice.pub --format openssh").out
     Path("signers").write_text(f'alice valid-before="20300101Z" {key}')

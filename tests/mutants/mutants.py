@@ -71,6 +71,40 @@ MUTANTS = [
         "true",
         "truncate",
     ),
+    Mutant(
+        "unconfirmed-walk",
+        "truncate/ed25519_search.cpp",
+        "!equation_holds(",
+        "false && !equation_holds(",
+        "truncate",
+    ),
+    Mutant("walks-decide", "truncate/ed25519_search.cpp", "if (!s) {", "if (!s && !walks) {", "truncate"),
+    Mutant("ends-of-one-sign", "truncate/ed25519_walks.cpp", "amount + end}", "amount - end}", "truncate"),
+    Mutant(
+        "one-class-walked", "truncate/ed25519_walks.cpp", "<< 38) + unit;", "<< 38) + 2 * unit;", "truncate"
+    ),
+    Mutant(
+        "unbounded-walks",
+        "truncate/ed25519_walks.cpp",
+        "kLargestShare = 1.0 / 3",
+        "kLargestShare = 3",
+        "truncate",
+    ),
+    Mutant("forgotten-jump", "curve/herd.hpp", " || jump == walker->jump_before", "", "truncate"),
+    Mutant(
+        "unsettled-key",
+        "truncate/among_keys.cpp",
+        "unsettled.push_back(key);",
+        "unsettled.clear();",
+        "truncate",
+    ),
+    Mutant(
+        "unsettled-reading",
+        "payload/unpack.cpp",
+        "unsettled.push_back(*reading);",
+        "unsettled.clear();",
+        "truncate",
+    ),
     Mutant("signed-top-digit", "curve/comb.hpp", "(2 & ~where_less", "(0 & ~where_less", "curve"),
     Mutant(
         "any-short-run", "verify/batch_search.cpp", "if (has_small_order(sum)) {", "if (true) {", "verify"

@@ -1,82 +1,20 @@
-#include <sodium.h>
-
 #include <atomic>
 #include <thread>
 
+#include "ed25519_cases.hpp"
 #include "scalar/ed25519_scalar.hpp"
 #include "support/backends.hpp"
-#include "support/numbers.hpp"
 #include "support/vectors.hpp"
-#include "tables/generator/edwards.hpp"
 #include "tables/search_table.hpp"
-#include "truncate/untruncate.hpp"
+#include "truncate/table.hpp"
 
 namespace edhs::test {
 namespace {
 
-using ed25519::Stepping;
 using model::power_of_two;
 
 constexpr Policy kPolicies[] = {Policy::standard, Policy::rfc8032, Policy::zip215, Policy::libsodium,
                                 Policy::openssl};
-
-struct Case {
-    PublicKey key;
-    Bytes message;
-    Bytes signature;
-
-    [[nodiscard]] bool is_recovered(ByteView wire, const UntruncateOptions& options,
-                                    Stepping stepping = Stepping::affine) const {
-        const Recovery recovery = untruncate(key, wire, message, options, stepping);
-        return recovery.verdict == Verdict::valid && std::ranges::equal(recovery.signature, signature);
-    }
-
-    /// With ones in the dropped bits.
-    [[nodiscard]] bool is_recovered(const UntruncateOptions& options,
-                                    Stepping stepping = Stepping::affine) const {
-        Bytes wire = signature;
-        for (unsigned bit = 512 - *options.bits; bit < 512; ++bit)
-            wire[bit / 8] |= std::uint8_t(1U << bit % 8);
-        return is_recovered(wire, options, stepping);
-    }
-};
-
-Case signed_by_libsodium(Random& random) {
-    Bytes key(32), secret(64), signature(64), message = random.bytes(random.below(80) + 1);
-    crypto_sign_seed_keypair(key.data(), secret.data(), random.bytes(32).data());
-    crypto_sign_detached(signature.data(), nullptr, message.data(), message.size(), secret.data());
-    return {{Scheme::ed25519, key}, message, signature};
-}
-
-/// Under the identity as key, which the policy rfc8032 allows, R = S·B is valid for any S.
-Case with_scalar(const mpz_class& s) {
-    Bytes identity(32), signature(64);
-    identity[0] = signature[0] = 1;
-    from_mpz<4>(s).store(&signature[32]);
-    if (s != 0) REQUIRE(crypto_scalarmult_ed25519_base_noclamp(signature.data(), &signature[32]) == 0);
-    return {{Scheme::ed25519, identity}, {}, signature};
-}
-
-Bytes encoded(const model::Point& point) {
-    Bytes bytes(32);
-    from_mpz<4>(point.y + (point.x % 2 << 255)).store(bytes.data());
-    return bytes;
-}
-
-/// A signature whose key and R have the given multiples of a point of order 8 added to them.
-Case with_torsion(int in_key, int in_r) {
-    const model::Curve& curve = model::ed25519();
-    const model::Point t8 =
-        curve.lift(mpz_class("05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826", 16), false)
-            .value();
-    const int secret = 1234567, nonce = 7654321;
-    const Bytes key = encoded(curve.add(curve.multiply(secret, curve.base), curve.multiply(in_key, t8)));
-    Bytes signature = encoded(curve.add(curve.multiply(nonce, curve.base), curve.multiply(in_r, t8)));
-    const auto digest = Sha512().update(signature).update(key).finish();
-    signature.resize(64);
-    from_mpz<4>((nonce + to_mpz(UInt<8>::load(digest.data())) * secret) % curve.order).store(&signature[32]);
-    return {{Scheme::ed25519, key}, {}, signature};
-}
 
 /// `untruncate` gives the verdict of `verify`, for a signature whose S is the only candidate.
 void check_against_verify(const Case& c, unsigned bits) {
@@ -97,17 +35,17 @@ TEST_CASE("Ed25519 is recovered at every depth up to 40 bits, and no wrong messa
     for_each_backend([&] {
         for (unsigned bits = 0; bits <= 40; ++bits) {
             INFO(bits << " bits");
-            for (const Stepping stepping : {Stepping::affine, Stepping::x_only}) {
+            for (const Strategy strategy : {Strategy::whole, Strategy::x_only}) {
                 Case c = signed_by_libsodium(random);
-                REQUIRE(c.is_recovered({.bits = bits}, stepping));
+                REQUIRE(c.is_recovered({.bits = bits}, strategy));
                 for (const unsigned bit : {256U, 511 - bits}) {
                     Bytes wrong = c.signature;
                     wrong[bit / 8] ^= std::uint8_t(1U << bit % 8);
-                    REQUIRE(untruncate(c.key, wrong, c.message, {.bits = bits}, stepping).verdict !=
+                    REQUIRE(untruncate(c.key, wrong, c.message, {.bits = bits}, strategy)->verdict !=
                             Verdict::valid);
                 }
                 c.message[0] ^= 1;
-                REQUIRE(untruncate(c.key, c.signature, c.message, {.bits = bits}, stepping).verdict ==
+                REQUIRE(untruncate(c.key, c.signature, c.message, {.bits = bits}, strategy)->verdict ==
                         Verdict::mismatch);
             }
         }
@@ -125,7 +63,7 @@ TEST_CASE("every place of the walk finds the table's ends, and the point at infi
                                                a * power_of_two(256 - bits) + 99);
                     const UntruncateOptions options{.bits = bits, .policy = Policy::rfc8032};
                     REQUIRE(c.is_recovered(options));
-                    if (a < 20 || a % 64 == 63) REQUIRE(c.is_recovered(options, Stepping::x_only));
+                    if (a < 20 || a % 64 == 63) REQUIRE(c.is_recovered(options, Strategy::x_only));
                 }
             }
         }
@@ -152,7 +90,7 @@ TEST_CASE("the ends and the middle of the range are found in a table that grew, 
             .bits = bits, .policy = Policy::rfc8032, .threads = 2, .table = &table};
         for (const mpz_class& s : scalars) {
             INFO(bits << " bits, S = " << s.get_str(16));
-            REQUIRE(with_scalar(s).is_recovered(options));
+            REQUIRE(with_scalar(s).is_recovered(options, Strategy::exhaustive));
         }
         const Case past = with_scalar(order + 5);
         REQUIRE(untruncate(past.key, past.signature, {}, options).verdict == Verdict::mismatch);
@@ -264,7 +202,8 @@ TEST_CASE("a table grows when searches repay it, within its limit, and threads c
     std::vector<std::thread> threads;
     for (unsigned bits = 43; bits <= 46; ++bits) {
         threads.emplace_back([&, bits, c = signed_by_libsodium(random)] {
-            recovered += c.is_recovered({.bits = bits, .table = &table});
+            recovered += c.is_recovered({.bits = bits, .table = &table},
+                                        bits % 2 == 0 ? Strategy::exhaustive : Strategy::whole);
         });
     }
     for (std::thread& thread : threads) thread.join();

@@ -66,7 +66,7 @@ TEST_CASE("nor does recovering a truncated signature") {
     const Bytes message{1, 2, 3};
     for (const Scheme scheme : {Scheme::ed25519, Scheme::p256}) {
         const SecretKey key = SecretKey::generate(scheme);
-        for (const unsigned bits : {16U, scheme == Scheme::ed25519 ? 40U : 24U}) {
+        for (const unsigned bits : {16U, scheme == Scheme::ed25519 ? 48U : 24U}) {
             const Bytes truncated = truncate(scheme, sign(key, message), bits);
             check_in_every_state([&] { return untruncate(key.public_key(), truncated, message).signature; });
         }

@@ -5,7 +5,7 @@
 
 #include "backend/dispatch.hpp"
 #include "curve/ed25519_points.hpp"
-#include "curve/walk_types.hpp"
+#include "curve/herd_types.hpp"
 
 namespace edhs {
 
@@ -17,6 +17,10 @@ struct SearchKernels {
     RowWalk ed25519_walk;
     bool (*ed25519_walk_x_only)(const AffinePoint* first, const U256& stride_x, std::size_t count,
                                 WalkBuffer& buffer);
+    /// See curve/herd.hpp.
+    std::uint32_t (*ed25519_roam)(Herd& herd, const Jumps& jumps, std::uint32_t most_steps);
+    /// The walkers whose additions take about as long as their inversion.
+    std::size_t herd_size;
 
     static const SearchKernels EDHS_EACH_BACKEND;
 };

@@ -12,12 +12,15 @@
 // same answer, so there the reading that was valid last goes first. Two readings share R and the lower 192
 // bits of S, and each needs S = r + h·a modulo ℓ, for its own hash h and a secret scalar a that is not zero.
 // The two values of h·a would thus have to agree in 188 bits, which one hash in 2^188 brings about.
+//
+// So within 3 the walks try every reading before any is searched exhaustively. A valid payload then pays for
+// the readings before its own only what the walks cost, and a forgery pays for both as a signature does.
 #include <algorithm>
 #include <set>
 
 #include "edhs/batch.hpp"
 #include "edhs/payload.hpp"
-#include "verify/policy.hpp"
+#include "truncate/untruncate.hpp"
 
 namespace edhs {
 
@@ -57,7 +60,8 @@ public:
 
     std::vector<std::optional<Scan>> unpack_shallow(std::span<const ByteView> payloads) {
         std::vector<Job> jobs = start(payloads);
-        search(jobs, shallow_);
+        search_in_any_order(jobs, shallow_.any_order);
+        for (const Reading& reading : shallow_.in_order) attempt(jobs, reading);
         std::vector<std::optional<Scan>> answers(jobs.size());
         for (std::size_t i = 0; i < jobs.size(); ++i) {
             if (jobs[i].is_valid() || deepest_ <= kShallowBits) answers[i] = std::move(jobs[i].scan);
@@ -66,15 +70,26 @@ public:
     }
 
     Scan unpack_deep(ByteView payload) {
-        std::vector<Job> jobs = start({&payload, 1});
-        search(jobs, deep_);
-        return std::move(jobs.front().scan);
+        Job job = std::move(start({&payload, 1}).front());
+        std::vector<Reading>& readings = deep_.any_order;
+        std::vector<Reading> unsettled;
+        for (auto reading = readings.begin(); reading != readings.end() && !job.is_valid(); ++reading) {
+            if (!settle(job, *reading, Strategy::quick)) unsettled.push_back(*reading);
+            if (job.is_valid()) std::rotate(readings.begin(), reading, reading + 1);
+        }
+        std::stable_sort(unsettled.begin(), unsettled.end(),
+                         [](const Reading& a, const Reading& b) { return a.bits < b.bits; });
+        for (const Reading& reading : unsettled) settle(job, reading, Strategy::exhaustive);
+        for (const Reading& reading : deep_.in_order) settle(job, reading, Strategy::whole);
+        return std::move(job.scan);
     }
 
 private:
     struct Reading {
         std::size_t key;
         unsigned bits;
+
+        [[nodiscard]] std::size_t signature_size() const { return 64 - bits / 8; }
     };
 
     struct Stage {
@@ -86,13 +101,10 @@ private:
         Scan scan;
 
         [[nodiscard]] bool is_valid() const { return scan.verdict == Verdict::valid; }
+        [[nodiscard]] bool is_open_to(const Reading& reading) const {
+            return !is_valid() && payload.size() >= reading.signature_size();
+        }
     };
-
-    static bool has_large_order(const PublicKey& key) {
-        if (key.scheme() != Scheme::ed25519) return false;
-        const U256 encoding = U256::load(key.bytes().data());
-        return ed25519::check_encodings(Policy::standard, encoding, encoding) == Verdict::valid;
-    }
 
     /// The places of the keys that take part, without repeats. Ed25519's come first.
     [[nodiscard]] std::vector<std::size_t> usable_keys() const {
@@ -116,11 +128,6 @@ private:
             jobs.push_back({payload, {.bits = deepest_}});
         }
         return jobs;
-    }
-
-    void search(std::span<Job> jobs, Stage& stage) {
-        search_in_any_order(jobs, stage.any_order);
-        for (const Reading& reading : stage.in_order) attempt(jobs, reading);
     }
 
     /// A few payloads scout for the readings that are in use, and one that they find is tried on all the
@@ -150,44 +157,54 @@ private:
 
     /// Tries one reading on the payloads that are still open, and tells whether any is valid.
     bool attempt(std::span<Job> jobs, const Reading& reading) {
-        const std::size_t size = 64 - reading.bits / 8;
         std::vector<Job*> open;
-        std::vector<BatchEntry> entries;
         for (Job& job : jobs) {
-            if (job.is_valid() || job.payload.size() < size) continue;
-            open.push_back(&job);
-            entries.push_back(
-                {keys_[reading.key], job.payload.first(size), job.payload.subspan(size), options_.domain});
+            if (job.is_open_to(reading)) open.push_back(&job);
         }
-        const std::vector<Recovery> recoveries = recover(entries, reading);
-
-        bool found = false;
-        for (std::size_t i = 0; i < open.size(); ++i) {
-            const Verdict verdict = recoveries[i].verdict;
-            const ByteView message = entries[i].message;
-            if (verdict == Verdict::valid) {
-                open[i]->scan = {verdict, reading.bits, Bytes(message.begin(), message.end()), reading.key};
-                found = true;
-            } else if (reading.bits == deepest_ && has_one_key_ && verdict != Verdict::scalar_out_of_range) {
-                // At the wrong depth the end of S is message, so its range says nothing.
-                open[i]->scan.verdict = verdict;
-            }
+        if (open.size() > 1 && !options_.bits) {
+            std::vector<BatchEntry> entries;
+            entries.reserve(open.size());
+            for (const Job* job : open) entries.push_back(entry_for(*job, reading));
+            const std::vector<Recovery> recoveries = verifier_.untruncate(entries, options_for(reading));
+            for (std::size_t i = 0; i < open.size(); ++i) record(*open[i], reading, recoveries[i].verdict);
+        } else {
+            for (Job* job : open) settle(*job, reading, Strategy::whole);
         }
-        return found;
+        return std::ranges::any_of(open, &Job::is_valid);
     }
 
-    std::vector<Recovery> recover(std::span<const BatchEntry> entries, const Reading& reading) {
+    /// Tries one reading on one payload. False if `strategy` leaves it undecided.
+    bool settle(Job& job, const Reading& reading, Strategy strategy) const {
+        if (!job.is_open_to(reading)) return true;
+        const BatchEntry entry = entry_for(job, reading);
+        UntruncateOptions options = options_for(reading);
+        options.bits = reading.bits;
+        const std::optional<Recovery> recovery =
+            untruncate(entry.key, entry.signature, entry.message, options, strategy);
+        if (recovery) record(job, reading, recovery->verdict);
+        return recovery.has_value();
+    }
+
+    [[nodiscard]] BatchEntry entry_for(const Job& job, const Reading& reading) const {
+        const std::size_t size = reading.signature_size();
+        return {keys_[reading.key], job.payload.first(size), job.payload.subspan(size), options_.domain};
+    }
+
+    [[nodiscard]] UntruncateOptions options_for(const Reading& reading) const {
         UntruncateOptions options = options_;
         options.fold = options_.fold && keys_[reading.key].scheme() == Scheme::ed25519;
         options.prepared_only = true;
-        if (entries.size() > 1 && !options.bits) return verifier_.untruncate(entries, options);
-        options.bits = reading.bits;
-        std::vector<Recovery> recoveries;
-        recoveries.reserve(entries.size());
-        for (const BatchEntry& entry : entries) {
-            recoveries.push_back(untruncate(entry.key, entry.signature, entry.message, options));
+        return options;
+    }
+
+    void record(Job& job, const Reading& reading, Verdict verdict) const {
+        if (verdict == Verdict::valid) {
+            const ByteView message = job.payload.subspan(reading.signature_size());
+            job.scan = {verdict, reading.bits, Bytes(message.begin(), message.end()), reading.key};
+        } else if (reading.bits == deepest_ && has_one_key_ && verdict != Verdict::scalar_out_of_range) {
+            // At the wrong depth the end of S is message, so its range says nothing.
+            job.scan.verdict = verdict;
         }
-        return recoveries;
     }
 
     std::vector<PublicKey> keys_;

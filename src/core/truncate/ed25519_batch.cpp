@@ -4,6 +4,7 @@
 
 #include "backend/ed25519_kernels.hpp"
 #include "backend/search_kernels.hpp"
+#include "base/float_scope.hpp"
 #include "curve/ed25519_base.hpp"
 #include "truncate/ed25519_range.hpp"
 #include "truncate/grid.hpp"
@@ -190,6 +191,7 @@ private:
 std::vector<std::optional<Solution>> search_shallow(std::span<const Claim> claims, unsigned known,
                                                     Policy policy, KeyCache& keys) {
     EDHS_ASSERT(known >= kShallowFrom && known < 256);
+    const FloatScope scope;
     // Without a comb, a key is decoded and doubled 252 times, which takes half as long again as a short sum.
     const double otherwise =
         1.5 * active_kernels<Kernels>().costs.exact(claims.size()) / static_cast<double>(claims.size());

@@ -8,16 +8,18 @@
 
 #include "backend/ed25519_kernels.hpp"
 #include "backend/search_kernels.hpp"
+#include "base/float_scope.hpp"
 #include "curve/ed25519_base.hpp"
 #include "curve/ed25519_ops.hpp"
 #include "truncate/ed25519_range.hpp"
+#include "truncate/ed25519_walks.hpp"
 #include "truncate/grid.hpp"
 #include "verify/policy.hpp"
 
 namespace edhs::ed25519 {
 namespace {
 
-/// Up to this many steps in the compiled-in table, no other table could repay its set-up.
+/// Up to this many steps in the compiled-in table, neither another table nor walks could repay their set-up.
 constexpr Units kShortWalk = 1 << 12;
 
 class Search {
@@ -76,6 +78,13 @@ public:
         return std::nullopt;
     }
 
+    /// The only way to an answer. D + δ·B is exactly S·B − R − h·A, so this is the policy's own equation.
+    [[nodiscard]] std::optional<U256> confirm(Units delta) const {
+        if (!range_.admits(delta) || !equation_holds(policy_, shifted(difference_, delta)))
+            return std::nullopt;
+        return range_.at(delta);
+    }
+
 private:
     /// Each row spans one gap evenly, whatever the unit, and the next row lies one unit further on.
     template <class Resolver>
@@ -105,13 +114,6 @@ private:
         return s;
     }
 
-    /// The only way to an answer. D + δ·B is exactly S·B − R − h·A, so this is the policy's own equation.
-    [[nodiscard]] std::optional<U256> confirm(Units delta) const {
-        if (!range_.admits(delta) || !equation_holds(policy_, shifted(difference_, delta)))
-            return std::nullopt;
-        return range_.at(delta);
-    }
-
     const Extended& difference_;
     const Range& range_;
     Policy policy_;
@@ -119,18 +121,18 @@ private:
 
 }  // namespace
 
-Solution search(const Claim& claim, const KnownBits& known, Policy policy, SearchTable::State& tables,
-                Effort& effort, Stepping stepping) {
+std::optional<Solution> search(const Claim& claim, const KnownBits& known, Policy policy,
+                               SearchTable::State& tables, Effort& effort, Strategy strategy) {
     const Verdict screened = screen({claim.key, claim.r, known.value(), claim.h}, policy);
-    if (screened != Verdict::valid) return {screened};
+    if (screened != Verdict::valid) return Solution{screened};
 
     const Kernels& kernels = active_kernels<Kernels>();
     const U256 encodings[] = {claim.key, claim.r};
     Affine points[2];
     bool on_curve[2];
     kernels.decode(std::span(encodings), points, on_curve);
-    if (!on_curve[0]) return {Verdict::key_not_on_curve};
-    if (!on_curve[1]) return {Verdict::r_not_on_curve};
+    if (!on_curve[0]) return Solution{Verdict::key_not_on_curve};
+    if (!on_curve[1]) return Solution{Verdict::r_not_on_curve};
 
     const Range range(known);
     const Units unit = range.unit();
@@ -139,13 +141,26 @@ Solution search(const Claim& claim, const KnownBits& known, Policy policy, Searc
     const Extended difference = add(kernels.straus({&key_term, 1}, std::span(base.halves)), points[1], true);
 
     const Search search(difference, range, policy);
+    const unsigned range_log2 = 251 - range.bits();
     std::optional<U256> s;
-    if (stepping == Stepping::x_only) {
+    if (strategy == Strategy::x_only) {
         s = search.by_x_only_steps(unit);
+    } else if (kBuiltInGap / unit <= kShortWalk) {
+        s = search.in_built_in_table(0, unit, effort);
     } else {
-        const std::optional<Table> table =
-            kBuiltInGap / unit > kShortWalk ? tables.table_for(251 - range.bits(), effort) : std::nullopt;
-        s = table ? search.in_table(*table, unit, effort) : search.in_built_in_table(0, unit, effort);
+        const FloatScope scope;
+        const std::optional<Walks> walks =
+            strategy == Strategy::exhaustive ? std::nullopt : Walks::for_unit(unit);
+        if (const auto afterwards =
+                walks ? tables.points_after_walks(range_log2, walks->mean_points()) : std::nullopt) {
+            s = walks->search(difference, *afterwards, effort,
+                              [&](Units delta) { return search.confirm(delta); });
+            if (!s && strategy == Strategy::quick) return std::nullopt;
+        }
+        if (!s) {
+            const std::optional<Table> table = tables.table_for(range_log2, effort);
+            s = table ? search.in_table(*table, unit, effort) : search.in_built_in_table(0, unit, effort);
+        }
     }
     return s ? Solution{Verdict::valid, *s} : Solution{Verdict::mismatch};
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <new>
 
+#include "base/float_scope.hpp"
 #include "base/host.hpp"
 
 namespace edhs {
@@ -15,16 +16,18 @@ unsigned Effort::threads_for(std::uint64_t tasks) const {
 }
 
 void Effort::run(std::uint64_t tasks, std::uint64_t points_each,
-                 const std::function<bool(std::uint64_t, unsigned)>& task) {
+                 const std::function<bool(std::uint64_t, unsigned)>& task, unsigned most_threads) {
+    const unsigned threads = std::min(threads_for(tasks), most_threads);
     std::atomic<std::uint64_t> next = 0;
     std::atomic<bool> ended = false;
     std::mutex mutex;
     std::exception_ptr failure;
-    std::vector<std::optional<std::uint64_t>> given_up(threads_for(tasks));
+    std::vector<std::optional<std::uint64_t>> given_up(threads);
 
     const auto report = [&](std::uint64_t done) {
         if (progress_ == nullptr || !*progress_ || expected_ == 0) return;
         const std::uint64_t points = std::min(visited_ + done * points_each, expected_);
+        const FloatScope scope;
         (*progress_)(static_cast<double>(points) / static_cast<double>(expected_));
     };
     const auto fail = [&] {
@@ -32,7 +35,7 @@ void Effort::run(std::uint64_t tasks, std::uint64_t points_each,
         failure = std::current_exception();
         ended = true;
     };
-    run_on_threads(threads_for(tasks), [&](unsigned thread) noexcept {
+    run_on_threads(threads, [&](unsigned thread) noexcept {
         std::uint64_t number = 0;
         try {
             while (!ended && (number = next++) < tasks) {

@@ -5,7 +5,6 @@
 
 #include "backend/search_kernels.hpp"
 #include "curve/ed25519_ops.hpp"
-#include "edhs/table_file.hpp"
 #include "tables/search_table.hpp"
 #include "truncate/ed25519_steps.hpp"
 #include "truncate/grid.hpp"
@@ -13,6 +12,8 @@
 namespace edhs {
 
 namespace {
+
+constexpr std::uint64_t power(unsigned log2) { return std::uint64_t{1} << log2; }
 
 /// With H = U_1/2, the centre of row r is (4·width·r + 2·width + 1)·H. The grid refers to `offsets`.
 Grid grid_of_entries(unsigned entries_log2, AffinePoint (&offsets)[kMaxRowWidth]) {
@@ -53,23 +54,54 @@ std::vector<Word> table_keys(unsigned entries_log2) {
 
 std::optional<Table> SearchTable::State::table_for(unsigned range_log2, Effort& effort) {
     const std::lock_guard lock(mutex_);
-    const auto best = [&] { return built_ ? built_ : given_; };
-    const unsigned have = std::max(best() ? best()->entries_log2 : 0, tables::kSearchEntriesLog2);
-    const auto power = [](unsigned log2) { return std::uint64_t{1} << log2; };
+    const Forecast plan = forecast(range_log2);
+    searched_ += static_cast<double>(power(range_log2));
+    effort.expect(plan.building + plan.steps);
+    if (plan.building != 0) grow(plan.entries_log2, effort);
+    return plan.entries_log2 == tables::kSearchEntriesLog2 ? std::nullopt : built_ ? built_ : given_;
+}
 
+std::optional<double> SearchTable::State::points_after_walks(unsigned range_log2, double walks_mean) {
+    const std::lock_guard lock(mutex_);
+    // A long list gets the largest table as soon as that would have paid for itself. Its points miss the
+    // cache, and so count twice.
+    const unsigned largest = largest_allowed();
+    forgone_ += std::max(0.0, walks_mean - static_cast<double>(power(range_log2) >> largest));
+    if (largest > at_hand() && forgone_ >= static_cast<double>(2 * power(largest))) {
+        searched_ = std::max(searched_, static_cast<double>(power(2 * largest)));
+        forgone_ = 0;
+        return std::nullopt;
+    }
+    const Forecast plan = forecast(range_log2);
+    // Walks that are only a little quicker have to give up so early that they seldom arrive.
+    const std::uint64_t if_valid = plan.building + plan.steps / 2;
+    if (static_cast<double>(if_valid) <= 1.3 * walks_mean) return std::nullopt;
+    return static_cast<double>(plan.building + plan.steps);
+}
+
+unsigned SearchTable::State::at_hand() const {
+    return std::max(built_   ? built_->entries_log2
+                    : given_ ? given_->entries_log2
+                             : 0,
+                    tables::kSearchEntriesLog2);
+}
+
+unsigned SearchTable::State::largest_allowed() const {
+    unsigned largest = kMaxTableEntriesLog2;
+    while (largest > at_hand() && power(table_bytes_log2(largest)) > memory_limit_ - set_aside_) --largest;
+    return largest;
+}
+
+SearchTable::State::Forecast SearchTable::State::forecast(unsigned range_log2) const {
     // An entry costs about what a step does, so one search is cheapest with the square root of its range.
-    // Where there were searches before, eight times as many are taken to follow: by then the walks have cost
+    // Where there were searches before, eight times as many are taken to follow: by then the steps have cost
     // about half of what a table of four times the size does. Doubling it alone would not repay the rebuild.
-    const double range = std::ldexp(1, static_cast<int>(range_log2));
-    unsigned wanted =
-        std::min(static_cast<unsigned>(std::ilogb(range + 8 * searched_)) / 2, kMaxTableEntriesLog2);
-    searched_ += range;
-    while (wanted > have && power(table_bytes_log2(wanted)) > memory_limit_ - set_aside_) --wanted;
+    const std::uint64_t range = power(range_log2);
+    const unsigned have = at_hand();
+    const unsigned wanted = std::min(
+        static_cast<unsigned>(std::ilogb(static_cast<double>(range) + 8 * searched_)) / 2, largest_allowed());
     const bool pays = wanted >= have + 2 || (wanted > have && range_log2 >= 2 * wanted + 1);
-
-    effort.expect(pays ? power(wanted) + (power(range_log2) >> wanted) : power(range_log2) >> have);
-    if (pays) grow(wanted, effort);
-    return best() && best()->entries_log2 > tables::kSearchEntriesLog2 ? best() : std::nullopt;
+    return pays ? Forecast{wanted, power(wanted), range >> wanted} : Forecast{have, 0, range >> have};
 }
 
 void SearchTable::State::grow(unsigned entries_log2, Effort& effort) {

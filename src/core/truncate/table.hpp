@@ -41,10 +41,24 @@ public:
     /// result of either.
     std::optional<Table> table_for(unsigned range_log2, Effort& effort);
 
+    /// The points that such a search would visit if it failed, table included. None if it should start at
+    /// once, being quicker than walks that take `walks_mean` points, now or in the long run.
+    std::optional<double> points_after_walks(unsigned range_log2, double walks_mean);
+
     /// Up to `wanted` bytes, for a search that builds a table of its own.
     Allowance::Loan borrow(std::size_t wanted);
 
 private:
+    /// The table that a search would use, and the points that it would visit.
+    struct Forecast {
+        unsigned entries_log2;
+        std::uint64_t building, steps;
+    };
+
+    /// Both are sizes, as powers of two.
+    [[nodiscard]] unsigned at_hand() const;
+    [[nodiscard]] unsigned largest_allowed() const;
+    [[nodiscard]] Forecast forecast(unsigned range_log2) const;
     Allowance& allowance();
     void grow(unsigned entries_log2, Effort& effort);
 
@@ -54,7 +68,8 @@ private:
     std::shared_ptr<Allowance> allowance_;
     std::optional<Table> built_;
     std::size_t set_aside_ = 0;  // What `built_` leaves to those who borrow.
-    double searched_ = 0;        // The sum of all ranges so far.
+    double searched_ = 0;        // The sum of all ranges that were searched in a table.
+    double forgone_ = 0;         // The points that the largest table would have saved over the walks.
 };
 
 struct SearchTableAccess {

@@ -5,6 +5,7 @@
 #include "base/domain.hpp"
 #include "edhs/truncate.hpp"
 #include "scalar/p256_scalar.hpp"
+#include "truncate/ed25519_search.hpp"
 #include "truncate/fold.hpp"
 #include "truncate/p256_search.hpp"
 
@@ -28,7 +29,7 @@ struct Request {
     }
 };
 
-Verdict complete_ed25519(Request& request, ed25519::Stepping stepping) {
+std::optional<Verdict> complete_ed25519(Request& request, Strategy strategy) {
     if (request.bits == 0) return request.verify_whole();
     Signature& signature = request.signature;
     unsigned count = 256 - request.bits;
@@ -39,9 +40,11 @@ Verdict complete_ed25519(Request& request, ed25519::Stepping stepping) {
     const ed25519::Claim claim =
         ed25519::make_claim(request.key.bytes(), signature, request.message, request.options.domain);
     Effort effort(request.options.threads, request.options.progress);
-    const Solution solution = search(claim, known, request.options.policy, request.tables, effort, stepping);
-    solution.s.store(&signature[32]);
-    return solution.verdict;
+    const std::optional<Solution> solution =
+        search(claim, known, request.options.policy, request.tables, effort, strategy);
+    if (!solution) return std::nullopt;
+    solution->s.store(&signature[32]);
+    return solution->verdict;
 }
 
 Solution search_p256(const Request& request, const p256::Incomplete& incomplete, const p256::Range& range) {
@@ -76,8 +79,8 @@ Verdict complete_p256(Request& request) {
 
 }  // namespace
 
-Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
-                    const UntruncateOptions& options, ed25519::Stepping stepping) {
+std::optional<Recovery> untruncate(const PublicKey& key, ByteView truncated, Message message,
+                                   const UntruncateOptions& options, Strategy strategy) {
     const unsigned bits = dropped_bits(key.scheme(), truncated, options);
     check_domain(key.scheme(), options.domain);
     SearchTable::State own_tables(SearchTable::kDefaultMemoryLimit, std::nullopt);
@@ -86,14 +89,15 @@ Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
 
     Request request{key, message, options, tables, bits, {}};
     std::ranges::copy(truncated, request.signature.begin());
-    const Verdict verdict =
-        key.scheme() == Scheme::p256 ? complete_p256(request) : complete_ed25519(request, stepping);
-    return {verdict, verdict == Verdict::valid ? request.signature : Signature{}};
+    const std::optional<Verdict> verdict =
+        key.scheme() == Scheme::p256 ? complete_p256(request) : complete_ed25519(request, strategy);
+    if (!verdict) return std::nullopt;
+    return Recovery{*verdict, verdict == Verdict::valid ? request.signature : Signature{}};
 }
 
 Recovery untruncate(const PublicKey& key, ByteView truncated, Message message,
                     const UntruncateOptions& options) {
-    return untruncate(key, truncated, message, options, ed25519::Stepping::affine);
+    return untruncate(key, truncated, message, options, Strategy::whole).value();
 }
 
 }  // namespace edhs

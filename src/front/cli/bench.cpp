@@ -50,10 +50,11 @@ public:
             return Exit::ok;
         }
         if (list_) {
-            for (const bench::Row& row : selected(bench::all_rows())) print(row.name + "\n");
+            for (const bench::Row& row : selected(bench::all_rows(true))) print(row.name + "\n");
             return Exit::ok;
         }
-        if (!compare_) return show(bench::report_of(measure(selected(bench::all_rows()))), nullptr);
+        if (!compare_)
+            return show(bench::report_of(measure(selected(bench::all_rows(filter_.has_value())))), nullptr);
         return new_ ? compare_saved() : compare_timed();
     }
 
@@ -103,7 +104,7 @@ private:
     }
 
     [[nodiscard]] Exit compare_timed() const {
-        const bench::Rows rows = selected(bench::all_rows());
+        const bench::Rows rows = selected(bench::all_rows(filter_.has_value()));
         const bench::Baseline baseline = read_baseline(rows, name(active_backend()));
         return show(bench::report_of(baseline.settle(rows, measure)), &baseline);
     }

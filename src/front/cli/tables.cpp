@@ -24,8 +24,9 @@ class TablesBuild final : public Command {
 public:
     void describe(Usage& usage) override {
         usage.name = "tables build";
-        usage.summary = "Write a table that makes deep Ed25519 searches faster";
+        usage.summary = "Write a table that makes exhaustive Ed25519 searches faster";
         usage.details =
+            "A deep signature needs such a search only if it is forged. "
             "An entry takes four bytes, in the file and in memory while it is built: 2^24 entries are 64 "
             "MiB. "
             "Twice the entries halve a search. One table serves every key and every depth; the one that is "

@@ -17,7 +17,8 @@ public:
         usage.details =
             "It needs no key and loses no security. `edhs untruncate` verifies the result by searching for "
             "the "
-            "dropped bits, which takes microseconds for 32 bits of Ed25519 and minutes for 64.";
+            "dropped bits, which takes microseconds for 32 bits of Ed25519 and under a second for 64. A "
+            "forgery takes longer.";
         usage.examples = {"edhs truncate file.sig --bits 32 > short.sig",
                           "edhs truncate openssl.der --scheme p256 --bits 24 --format base64"};
         usage.add({"SIG", "FILE", "Whole signature; stdin by default", &file_});

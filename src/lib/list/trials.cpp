@@ -1,5 +1,7 @@
 #include "list/trials.hpp"
 
+#include "truncate/untruncate.hpp"
+
 namespace edhs::list {
 namespace {
 
@@ -99,15 +101,26 @@ void Trials::settle_slowly(SlowTrial& slow, RecordAnswer& answer) {
     }
 }
 
-Verdict Trials::verdict_of(const SlowTrial& slow) const {
-    const BatchEntry& entry = slow.entry;
-    const std::unique_ptr<InputFile> file = slow.is_file ? root_.open(text_of(entry.message)) : nullptr;
-    const Message message = file ? Message(*file) : Message(entry.message);
+/// A search goes through all the keys that are left, and leaves `slow` at the one that fits, or at the last.
+Verdict Trials::verdict_of(SlowTrial& slow) const {
+    BatchEntry& entry = slow.entry;
+    std::unique_ptr<InputFile> file;
+    const auto message = [&] {
+        if (slow.is_file) file = root_.open(text_of(entry.message));
+        return file ? Message(*file) : Message(entry.message);
+    };
     if (slow.bits == 0)
-        return verify(entry.key, entry.signature, message, {entry.domain, options_.batch.policy});
+        return verify(entry.key, entry.signature, message(), {entry.domain, options_.batch.policy});
     UntruncateOptions options = search(entry.key.scheme(), slow.bits);
     options.domain = entry.domain;
-    return untruncate(entry.key, entry.signature, message, options).verdict;
+    std::vector<const PublicKey*> keys{&entry.key};
+    for (Trial next = slow.trial; ++next.tried < next.keys.size();)
+        keys.push_back(&next.keys[present_place(next)].public_key);
+    const KeyedRecovery recovery = untruncate_among(keys, entry.signature, message, options);
+    const std::size_t last = recovery.verdict == Verdict::valid ? recovery.key : keys.size() - 1;
+    slow.trial.tried += static_cast<std::uint32_t>(last);
+    entry.key = *keys[last];
+    return recovery.verdict;
 }
 
 /// Takes the verdict under `key`. Returns false if there is another key to try, which is then in `key`.

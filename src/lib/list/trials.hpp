@@ -63,7 +63,7 @@ private:
 
     void settle_all(Queue& queue, unsigned bits, std::span<RecordAnswer> answers);
     void settle_slowly(SlowTrial& slow, RecordAnswer& answer);
-    [[nodiscard]] Verdict verdict_of(const SlowTrial& slow) const;
+    [[nodiscard]] Verdict verdict_of(SlowTrial& slow) const;
     bool take_verdict(Trial& trial, PublicKey& key, Verdict verdict, RecordAnswer& answer);
     bool take_signer(const Trial& trial, const PublicKey& key, RecordAnswer& answer);
     [[nodiscard]] UntruncateOptions search(Scheme scheme, unsigned bits) const;

@@ -1,3 +1,4 @@
+#include "truncate/untruncate.hpp"
 #include "sign/rereadable.hpp"
 #include "trust/rule.hpp"
 
@@ -9,30 +10,19 @@ KeyringRecovery untruncate(const Keyring& keys, ByteView truncated, Message mess
     check_options(rule.leading_scheme(), {options.domain, options.policy});
     const unsigned bits = dropped_bits(rule.truncating_scheme(), truncated, options);
     check_domain(rule.truncating_scheme(), options.domain);
-    std::vector<const TrustedKey*> candidates;
+    std::vector<const PublicKey*> candidates;
     for (const Scheme scheme : rule.schemes()) {
-        const auto of_scheme = rule.candidates(scheme).nameless;
-        if (can_recover(scheme, bits, options.domain))
-            candidates.insert(candidates.end(), of_scheme.begin(), of_scheme.end());
+        if (!can_recover(scheme, bits, options.domain)) continue;
+        for (const TrustedKey* key : rule.candidates(scheme).nameless) candidates.push_back(&key->public_key);
     }
 
     std::optional<Rereadable> rereadable;
     if (candidates.size() > 1) rereadable.emplace(message);
-    const SearchTable shared_table;
-    UntruncateOptions attempt = options;
-    if (attempt.table == nullptr) attempt.table = &shared_table;
-    for (const TrustedKey* candidate : candidates) {
-        const PublicKey& key = candidate->public_key;
-        attempt.fold = options.fold && key.scheme() == Scheme::ed25519;
-        const Recovery recovery =
-            untruncate(key, truncated, rereadable ? rereadable->from_start() : message, attempt);
-        if (recovery.verdict == Verdict::valid) {
-            const Permit permit = rule.permit(key, trust.at.value_or(current_time()));
-            return {permit, permit.valid() ? recovery : Recovery{}};
-        }
-        if (candidates.size() == 1) return {{}, recovery};
-    }
-    return {};
+    const KeyedRecovery recovery = untruncate_among(
+        candidates, truncated, [&] { return rereadable ? rereadable->from_start() : message; }, options);
+    if (recovery.verdict != Verdict::valid) return {{}, recovery};
+    const Permit permit = rule.permit(*candidates[recovery.key], trust.at.value_or(current_time()));
+    return {permit, permit.valid() ? Recovery(recovery) : Recovery{}};
 }
 
 }  // namespace edhs

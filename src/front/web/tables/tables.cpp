@@ -107,4 +107,9 @@ const std::uint64_t* search_filter() { return search_tables().filter.words().dat
 const std::uint32_t* search_index() { return search_tables().index.data(); }
 const std::uint64_t* ed448_odd() { return edhs_table_ed448_odd; }
 
+// They would multiply the first load by ten. Deep searches are exhaustive without them.
+const std::uint64_t* walks_48() { return nullptr; }
+const std::uint64_t* walks_56() { return nullptr; }
+const std::uint64_t* walks_64() { return nullptr; }
+
 }  // namespace edhs::tables
