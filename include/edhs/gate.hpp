@@ -101,6 +101,7 @@ struct ScanSource {
     /// answer that was lost does not become a duplicate. With another payload that is an `Error` of the kind
     /// `exists`.
     std::string id{};
+    bool is_text = false;  ///< It is never taken for a binary payload, as a line is not.
 };
 
 struct ScanLinesOptions {

@@ -108,3 +108,8 @@ def test_a_faulty_export_changes_nothing(admissions, faulty):
     export({"message": "d", "first_seen": EARLY}, faulty)
     assert "export: line 2: " in admissions("merge export", 2).err
     assert admissions("count").out.startswith("3 admitted")
+
+
+def test_an_export_that_failed_is_named(admissions):
+    export()
+    assert "export is empty" in admissions("merge export", 2).err

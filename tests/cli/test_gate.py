@@ -1,6 +1,7 @@
 """edhs batch-unpack, and its database."""
 
 import base64
+import hashlib
 import json
 import os
 import pty
@@ -17,6 +18,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
 from gates import GATE, SEEN, answers, ask, has_output, lines, query, running, statuses
 
 
@@ -350,6 +352,46 @@ def test_a_gate_searches_32_bits_and_unpack_48(sh, issue):
     ]
     assert statuses(sh("edhs unpack -p office.pub --json --max-bits 32", 1, deep)) == ["invalid"]
     assert statuses(sh("edhs unpack -p office.pub --json", 2, b"?")) == ["malformed"]
+
+
+def p256_key_that_fits(payload):
+    """In hex, the key under which the payload is valid with no bits dropped; or None. It is (sR - zG) / r."""
+    curve, order = ec.SECP256R1(), 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
+    prime = 2**256 - 2**224 + 2**192 + 2**96 - 1
+
+    def add(a, b):
+        if a is None:
+            return b
+        rise, run = (3 * a[0] ** 2 - 3, 2 * a[1]) if a == b else (b[1] - a[1], b[0] - a[0])
+        slope = rise * pow(run, -1, prime)
+        x = (slope**2 - a[0] - b[0]) % prime
+        return x, (slope * (a[0] - x) - a[1]) % prime
+
+    def times(scalar, key):
+        point, total = (key.public_numbers().x, key.public_numbers().y), None
+        for bit in reversed(f"{scalar % order:b}"):
+            total, point = add(total, point) if bit == "1" else total, add(point, point)
+        return total
+
+    try:
+        nonce = ec.EllipticCurvePublicKey.from_encoded_point(curve, b"\x02" + payload[:32])
+    except ValueError:
+        return None
+    inverse = pow(int.from_bytes(payload[:32]), -1, order)
+    s, z = int.from_bytes(payload[32:64], "little"), int.from_bytes(hashlib.sha256(payload[64:]).digest())
+    x, y = add(times(s * inverse, nonce), times(-z * inverse, ec.derive_private_key(1, curve).public_key()))
+    return f"04{x:064x}{y:064x}"
+
+
+def test_a_payload_that_fits_two_keys_is_admitted_once(sh, issue):
+    tickets = issue([f"VIP;seat {i}" for i in range(40)], flags="--encoding base64url")
+    fitting = ((each, p256_key_that_fits(base64.urlsafe_b64decode(each + "=="))) for each in tickets)
+    ticket, other_key = next(pair for pair in fitting if pair[1])
+    assert sh(f"edhs unpack -P {other_key}", stdin=lines([ticket])).out.startswith("seat ")
+    with running(f"-P {other_key} {SEEN} --threads 1") as gate:
+        got = [ask(gate, scan) for scan in [ticket, *issue(["whole"], flags="--bits 0"), ticket]]
+    assert [each["status"] for each in got] == ["valid", "valid", "duplicate"]
+    assert got[0]["message"] == got[2]["message"] and got[0]["key"] == "office.pub"
 
 
 def test_a_scanners_faults_are_named(sh, issue):

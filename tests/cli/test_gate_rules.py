@@ -138,6 +138,16 @@ def test_a_withdrawn_key_stops_working_before_the_next_scan(sh, issue):
         assert "keeping the last good keys: ring" in said(gate)
 
 
+def test_the_only_key_can_be_withdrawn_through_keys_json(sh, issue):
+    first, second = issue(["a", "b"])
+    convert = "edhs key convert office.pub --format jwks --accept= -o keys.json --force"
+    sh(convert)
+    with running("-p keys.json --seen gate.db --create", "edhs batch-unpack") as gate:
+        assert ask(gate, first)["status"] == "valid"
+        sh(f"{convert} -r office.pub")
+        assert ask(gate, second)["status"] == "refused"
+
+
 def test_100_000_cancellations_fit_in_keys_json(sh, issue):
     Path("refunds").write_text("message\n" + "".join(f"seat {i}\n" for i in range(100_000)))
     sh("edhs key convert office.pub --format jwks --cancelled refunds -o keys.json")

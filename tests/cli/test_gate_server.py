@@ -81,7 +81,7 @@ def seats(count):
 
 def test_it_answers_as_batch_unpack_does_and_shares_its_database(sh, issue, server):
     first, second = issue(seats(2))
-    scans = [first, first, *issue(["stall"]), *issue(["seat 5"], "eve"), "?"]
+    scans = [first, first, *issue(["stall"]), *issue(["seat 5"], "eve"), "?", first[:80] + "\x01"]
     alone = "edhs batch-unpack -p office.pub --accept seat --seen alone.db --create --gate north --json"
     for scan, expected in zip(scans, answers(sh(alone, 2, lines(scans)).stdout), strict=True):
         answer = server.scan(scan, gate="north")

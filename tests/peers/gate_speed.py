@@ -46,7 +46,7 @@ def libsodium_seconds() -> float:
     return (time.process_time() - start) / 1000
 
 
-def write_inputs(edhs: str, images: int, tickets: int) -> None:
+def write_inputs(edhs: str, images: int, tickets: int, forged: int) -> None:
     """Messages have 70 bytes, and come in no order."""
     chance = random.Random(1)
 
@@ -62,7 +62,7 @@ def write_inputs(edhs: str, images: int, tickets: int) -> None:
     scans = issue("office", tickets // 2) + issue("agency", tickets - tickets // 2)
     chance.shuffle(scans)
     Path("valid").write_text("".join(scans))
-    Path("forged").write_text("".join(issue("eve", 100)))
+    Path("forged").write_text("".join(issue("eve", forged)))
     Path("guests.csv").write_text(guests(images))
 
     # The signer's key comes last in the ring, and P-256's first.

@@ -127,7 +127,9 @@ public:
         for (const std::string& path : files_) {
             InputFile file(path);
             const Bytes saved = file.read_all(kLongestExport, "list of admissions");
-            for (Admission& entry : naming(file.name(), [&] { return read_admissions(saved); })) {
+            std::vector<Admission> read = naming(file.name(), [&] { return read_admissions(saved); });
+            if (read.empty()) throw Error(ErrorKind::malformed, file.name() + " is empty", "export it again");
+            for (Admission& entry : read) {
                 if (entry.gate.empty()) entry.gate = gate_.value_or("");
                 entries.push_back(std::move(entry));
             }

@@ -135,7 +135,7 @@ Response Api::scan(const Request& request) {
     const ticket::JsonObject object(request.body);
     const std::optional<std::string_view> payload = object.string("payload");
     if (!payload) return error_response(400, "it has no payload");
-    const ScanSource source{object.text("gate"), object.text("scan")};
+    const ScanSource source{.gate = object.text("gate"), .id = object.text("scan"), .is_text = true};
     gate_.refresh();
 
     ++scanning_;

@@ -38,7 +38,7 @@ public:
         return terms_;
     }
 
-    ScanAnswer scan(std::string_view text, const GateOptions& options) {
+    ScanAnswer scan(std::string_view text, Judge::Form form, const GateOptions& options) {
         std::unique_lock lock(mutex_);
         std::unique_ptr<Judge> judge;
         if (!idle_.empty()) {
@@ -48,7 +48,7 @@ public:
         std::shared_ptr<const Terms> terms = terms_;
         lock.unlock();
         if (!judge) judge = new_judge(terms, options);
-        ScanAnswer answer = judge->scan(text, Judge::Form::file);
+        ScanAnswer answer = judge->scan(text, form);
         lock.lock();
         if (terms == terms_ && idle_.size() < kMostIdle) idle_.push_back(std::move(judge));
         return answer;
@@ -218,7 +218,8 @@ void Gate::update(Keyring keys, GateRules rules) {
 
 ScanAnswer Gate::scan(std::string_view saved, const ScanSource& source) {
     ticket::check_source(source.gate, source.id);
-    ScanAnswer answer = state_->panel.scan(saved, state_->options);
+    const auto form = source.is_text ? ticket::Judge::Form::line : ticket::Judge::Form::file;
+    ScanAnswer answer = state_->panel.scan(saved, form, state_->options);
     if (state_->seen) {
         state_->seen->admit(answer, saved, source.gate.empty() ? state_->options.name : source.gate,
                             source.id);
