@@ -93,6 +93,7 @@ def main() -> None:
     parser.add_argument("edhs", type=os.path.abspath)
     parser.add_argument("--images", type=int, default=2000)
     parser.add_argument("--tickets", type=int, default=50_000)
+    parser.add_argument("--forged", type=int, default=100)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     has_ifma = "avx512ifma" in Path("/proc/cpuinfo").read_text()
@@ -112,7 +113,7 @@ def main() -> None:
         Row(
             "batch-unpack, forged",
             f"{GATE} forged --max-bits 48",
-            100,
+            args.forged,
             '"invalid"',
             1000 * slack,
             300 * slack,
@@ -126,7 +127,7 @@ def main() -> None:
     units = []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        write_inputs(args.edhs, args.images, args.tickets)
+        write_inputs(args.edhs, args.images, args.tickets, args.forged)
         for number in range(args.rounds):
             for row in [*rows, one_key, ring]:
                 units.append(libsodium_seconds())
