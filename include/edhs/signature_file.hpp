@@ -42,8 +42,8 @@ public:
     /// What follows a file's name in that of its signature: .minisig for minisign, and otherwise .sig.
     [[nodiscard]] std::string suffix() const;
     /// Throws `Error`, of the kind `exists`, if the file at `path` is a signature that this key could not
-    /// make again: OpenPGP's, or one that names another key.
-    void check_replaceable(const std::string& path) const;
+    /// make again: OpenPGP's, or one that names another key. Returns whether it is one that names this key.
+    bool check_replaceable(const std::string& path) const;
 
 private:
     const KeyFile* key_;

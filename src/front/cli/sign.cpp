@@ -173,15 +173,17 @@ private:
     }
 
     void sign_file(const FileSigner& signer, const std::string& path, const std::string& output) const {
-        refuse_key_unless_forced(output);
-        if (!force_) signer.check_replaceable(output);
+        if (!force_ && !signer.check_replaceable(output)) refuse_key_unless_forced(output);
         InputFile input(path);
         const auto write_to = [&](auto&& file) {
             naming_content(input.name(),
                            [&] { signer.sign(input, path, [&](ByteView piece) { file.write(piece); }); });
             file.commit();
         };
-        options_.embedded ? write_to(MessageOutput(output)) : write_to(OutputFile(output));
+        // Waiting for the disk would take longer than all the rest, and a detached signature can be made
+        // again.
+        options_.embedded ? write_to(MessageOutput(output))
+                          : write_to(OutputFile(output, {.durable = false}));
     }
 
     Texts files_;

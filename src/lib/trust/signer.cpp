@@ -15,17 +15,21 @@
 namespace edhs {
 namespace {
 
+enum class NamedSigner : std::uint8_t { nobody, this_key, another_key };
+
 /// A bare signature names no key, and a damaged one is of no use to anyone.
-bool names_another_key(ByteView saved, const KeyFile& key) try {
+NamedSigner signer_named_in(ByteView saved, const KeyFile& key) try {
     const std::string text = decode_text(saved);
     const Container* container = recognise_container(text);
-    if (container == nullptr) return false;
+    if (container == nullptr) return NamedSigner::nobody;
     const std::unique_ptr<Envelope> envelope = container->parse(text, {});
     const SignatureClaim claim = envelope->claim();
-    if (claim.id) return claim.id != id_of(key);
-    return claim.key == nullptr || !std::ranges::equal(claim.key->bytes(), key.public_key.bytes());
+    const bool same =
+        claim.id ? claim.id == id_of(key)
+                 : claim.key != nullptr && std::ranges::equal(claim.key->bytes(), key.public_key.bytes());
+    return same ? NamedSigner::this_key : NamedSigner::another_key;
 } catch (const Error& error) {
-    return error.kind() == ErrorKind::unsupported;
+    return error.kind() == ErrorKind::unsupported ? NamedSigner::another_key : NamedSigner::nobody;
 }
 
 }  // namespace
@@ -67,15 +71,18 @@ std::string FileSigner::suffix() const {
     return options_.format == SignatureFormat::minisign ? ".minisig" : ".sig";
 }
 
-void FileSigner::check_replaceable(const std::string& path) const {
+bool FileSigner::check_replaceable(const std::string& path) const {
     if (path == "-" || descriptor_named(path) || !identity_of(path) || access(path.c_str(), R_OK) != 0)
-        return;
+        return false;
     InputFile file(path);
     const SavedSignature saved(file);
-    if (!saved.embeds() && file.size() > kSignatureTextLimit) return;
+    if (!saved.embeds() && file.size() > kSignatureTextLimit) return false;
     const ByteView text = saved.embeds() ? saved.header() : saved.whole();
     if (is_openpgp_signature(text)) throw Error(ErrorKind::exists, path + " is an OpenPGP signature");
-    if (names_another_key(text, *key_)) throw Error(ErrorKind::exists, path + " is another key's signature");
+    const NamedSigner signer = signer_named_in(text, *key_);
+    if (signer == NamedSigner::another_key)
+        throw Error(ErrorKind::exists, path + " is another key's signature");
+    return signer == NamedSigner::this_key;
 }
 
 bool is_signature_file(Message file) {
