@@ -57,6 +57,7 @@ enum class Remedy : std::uint8_t {
     unpack_many,
     raise_timeout,
     add_fold,
+    verify_token,
     name_signature,  ///< No signature lies beside the file.
     name_accepted,   ///< A gate needs prefixes, or a context.
     create_database,

@@ -256,6 +256,7 @@ def test_a_list_is_taken_if_sha256sum_or_signify_takes_it(sh):
         (f"SIZE (m) = six\n{HEX}  m", "", 2, "line 1"),
         ("SIZE (m) = 6", "", 2, "no checksum"),
         (f"{HEX}  m\n{'0' * 64}  ./m", "m", 1, "./m: invalid"),
+        (f"{HEX}  m ", "", 2, "ends with a space"),
         (f"{HEX}  ../m", "--root d", 2, "not a path under"),
         (f"{HEX}  /dev/zero", "", 2, "not a regular file"),
     ],

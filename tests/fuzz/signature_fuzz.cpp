@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "edhs/checksums.hpp"
+#include "trust/checksum_list.hpp"
 #include "trust/rule.hpp"
 
 using namespace edhs;
@@ -80,6 +80,9 @@ void check_list(ByteView input) {
     for (const Checksum& checksum : *list) {
         if (checksum.path.empty() || checksum.path.find('\0') != std::string::npos) std::abort();
         if (checksum.digest.size() != 32 && checksum.digest.size() != 64) std::abort();
+        const std::string line = checksum_line(checksum.path, checksum.digest);
+        if (plain_path(parse_checksum_list(bytes_of(line)).at(0).path) != plain_path(checksum.path))
+            std::abort();
     }
 }
 

@@ -214,6 +214,56 @@ MUTANTS = [
     ),
     Mutant("late-undo", "ticket/admissions.cpp", "first_seen <= ?2", "1", "cli/admissions"),
     Mutant("any-token", "gate/api.cpp", "if (!knows(request))", "if (false)", "cli/gate_server"),
+    Mutant(
+        "database-replaced",
+        "system/destination.cpp",
+        "if (regular || !exists) refuse",
+        "if (false) refuse",
+        "system",
+    ),
+    Mutant("log-overwritten", "system/log_file.cpp", " | O_APPEND", "", "system"),
+    Mutant("log-left-torn", "system/log_file.cpp", "if (size == 0 ||", "if (true ||", "system"),
+    Mutant("partial-replaces-whole", "system/output_file.cpp", "st_size == 0", "st_size >= 0", "system"),
+    Mutant(
+        "foreign-signature-replaced",
+        "trust/signer.cpp",
+        "claim.id == id_of(key)",
+        "true",
+        "cli/signature_files",
+    ),
+    Mutant(
+        "second-signature-untried",
+        "trust/beside.cpp",
+        "telling(best) == Telling::valid",
+        "true",
+        "cli/signature_files",
+    ),
+    Mutant("raw-escapes-shown", "cli/outputs.cpp", "printable(line)", "line", "cli/signature_files"),
+    Mutant("unsigned-list-read", "trust/checksums.cpp", "if (!signature.valid())", "if (false)", "trust"),
+    Mutant(
+        "digest-unchecked", "trust/listed_files.cpp", "entry.digest != file.digest", "false", "cli/folders"
+    ),
+    Mutant(
+        "nothing-verified-passes",
+        "trust/listed_files.cpp",
+        "!std::ranges::all_of(findings, is_missing)",
+        "true",
+        "cli/folders",
+    ),
+    Mutant(
+        "planted-file-passes",
+        "trust/folder.cpp",
+        "result.files.push_back(unlisted_file(entry.path));",
+        "",
+        "cli/folders",
+    ),
+    Mutant("link-leads-outside", "system/folder_tree.cpp", ' || *inside.begin() == ".."', "", "cli/folders"),
+    Mutant(
+        "odd-name-unescaped", "trust/checksum_list.cpp", "escaped = escaped || special;", "", "cli/folders"
+    ),
+    Mutant(
+        "plain-p256-lost", "truncate/untruncate.cpp", "!request.options.prepared_only", "false", "truncate"
+    ),
     Mutant("p256-special-lane", "curve/p256_equations.hpp", "= z[lane].is_zero();", "= false;", "verify"),
     Mutant("p256-equal-points", "curve/p256_group.hpp", "&& p.x.is_zero()", "&& false", "verify"),
     Mutant("p256-opposite-points", "curve/p256_group.hpp", " && p.x.is_zero()", "", "verify"),

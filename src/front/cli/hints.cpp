@@ -30,6 +30,7 @@ std::string advice_for(const Error& error) {
         case Remedy::name_scheme: return "pass " + flag("--scheme", "NAME");
         case Remedy::detect_scheme: return "leave out --scheme, or use another key";
         case Remedy::give_inline: return "-p and -s take a file's name, and -P and -S take text";
+        case Remedy::verify_token: return "'edhs batch-verify -p KEYS' checks JWTs, one on each line";
         case Remedy::name_signature: return "name its signature with -s";
         case Remedy::name_signature_format: return "pass " + flag("--sig-format", "NAME");
         case Remedy::detect_signature_format: return "leave out --sig-format";

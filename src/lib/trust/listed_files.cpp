@@ -22,6 +22,9 @@ FileDigest file_under(const std::string& root, const Checksum& entry) {
 
 FileFinding finding_of(const Checksum& entry, const FileDigest& file) {
     using enum FileState;
+    if (file.missing && entry.path.ends_with(' '))  // As in sha256sum, that is part of the name.
+        return {entry.path, missing, "it is missing",
+                Error(ErrorKind::read, file.error->what(), "its line in the list ends with a space")};
     if (file.missing) return {entry.path, missing, "it is missing", file.error};
     if (file.error) return {entry.path, unreadable, file.error->what(), file.error};
     if (entry.size && entry.size != file.size)
