@@ -9,14 +9,6 @@
 #include "truncate/ed25519_range.hpp"
 #include "truncate/table.hpp"
 
-// Ed448's is small enough to be compiled in.
-asm(".section .rodata.edhs_table_ed448_odd, \"\", @\n"
-    ".p2align 7\n"
-    "edhs_table_ed448_odd: .incbin \"" EDHS_TABLES_DIR
-    "/ed448_odd.bin\"\n"
-    ".size edhs_table_ed448_odd, . - edhs_table_ed448_odd");
-extern "C" const std::uint64_t edhs_table_ed448_odd[];
-
 namespace edhs::tables {
 namespace {
 
@@ -105,7 +97,6 @@ const std::uint64_t* search_offsets() {
 
 const std::uint64_t* search_filter() { return search_tables().filter.words().data(); }
 const std::uint32_t* search_index() { return search_tables().index.data(); }
-const std::uint64_t* ed448_odd() { return edhs_table_ed448_odd; }
 
 // They would multiply the first load by ten. Deep searches are exhaustive without them.
 const std::uint64_t* walks_48() { return nullptr; }
