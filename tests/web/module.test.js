@@ -9,7 +9,7 @@ import test from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { EdhsError, load } from "../../build/web/edhs.js";
-import { ROOT, SITE, bytes, issuer, scratch } from "./support.js";
+import { ROOT, SITE, bytes, issuer, jsonLines, scratch, sha256, tool } from "./support.js";
 
 const edhs = await load();
 const office = issuer("office");
@@ -70,6 +70,58 @@ test("unpack keeps to maxBits and fold", () => {
   assert.throws(() => edhs.untruncate(office.key, office.sign(seat).slice(0, 57), seat), failsAs("limit"));
 });
 
+test("a key set answers as batch-unpack does under the same file", () => {
+  const [old, stolen, stranger] = ["old", "stolen", "stranger"].map((name) => issuer(name));
+  const text = JSON.stringify({
+    keys: [office.jwk, door.jwk, { ...old.jwk, exp: 1_000_000_000 }, stolen.jwk, { kty: "RSA" }],
+    revoked: [stolen.jwk],
+    accept: ["sat;", "both;"],
+    cancelled_sha256: [sha256("sat;2")],
+  });
+  const cases = [
+    [office.ticket("sat;1"), "valid"],
+    [door.ticket(Buffer.from("both;\xff", "latin1"), "--bits", 16), "valid"],
+    [office.ticket("sat;2"), "refused"],
+    [office.ticket("sun;1"), "refused"],
+    [old.ticket("sat;3"), "refused"],
+    [stolen.ticket("sat;4"), "refused"],
+    [stranger.ticket("sat;5"), "invalid"],
+    [office.ticket("sat;6", "--bits", 40), "invalid"],
+    ["no ticket?", "malformed"],
+  ];
+  writeFileSync(join(scratch, "keys.json"), text);
+  const scans = cases.map(([ticket]) => ticket).join("\n");
+  const expected = jsonLines(tool(["batch-unpack", "-p", "keys.json", "--json"], scans, [2]));
+
+  const { check, ...members } = edhs.readKeySet(text);
+  assert.deepEqual(members, { size: 3, passedOver: 1, maxBits: 32, namesEvent: true });
+  for (const [i, [ticket, status]] of cases.entries()) {
+    const answer = check(ticket);
+    assert.equal(answer.status, status);
+    // The tool goes on to name its flags.
+    assert(!answer.reason || expected[i].reason.startsWith(answer.reason.split(";")[0]), answer.reason);
+    assert.deepEqual({ ...answer, line: 0, reason: "" }, { ...expected[i], line: 0, reason: "" });
+  }
+  assert.equal(edhs.readKeySet(text, { at: new Date(999_999_999_000) }).check(cases[4][0]).status, "valid");
+  assert.equal(check(cases[4][0]).status, "refused", "the first set is itself again");
+});
+
+test("a faulty key set throws, with the cause", () => {
+  const read = (members) => () => edhs.readKeySet(JSON.stringify({ keys: [office.jwk], ...members }));
+  assert.equal(read({})().namesEvent, false);
+  assert.equal(read({ context_hex: "" })().namesEvent, false);
+  assert.equal(read({ context_hex: "67" })().namesEvent, true);
+  assert.throws(() => edhs.readKeySet("<html>"), failsAs("malformed", /not JSON/));
+  assert.throws(() => edhs.readKeySet(readFileSync(join(scratch, "office.key"))), failsAs("secret"));
+  assert.throws(read({ keys: [office.jwk, { kty: "RSA", d: "AQAB" }] }), failsAs("secret"));
+  assert.throws(read({ keys: [] }), failsAs("unsupported"));
+  for (const [name, value] of Object.entries({ max_bits: 72, fold: "false", context_hex: "abc", accept: "sat", cancelled_sha256: ["0"] })) {
+    assert.throws(read({ [name]: value }), failsAs("malformed", new RegExp(name)));
+  }
+  assert.throws(() => edhs.readKeySet("{}", { at: "today" }), TypeError);
+  assert.throws(() => edhs.readKeySet("{}", { maxBits: 48 }), TypeError);
+});
+
 test("results are the caller's own, and long messages make the memory grow", () => {
   const first = edhs.unpack([office.key], office.ticket(seat));
   const long = new Uint8Array(40 << 20).fill(7);
@@ -111,6 +163,6 @@ test("the tarball installs, and runs the example in the docs", () => {
   run("npm", "install", "--offline", "--no-audit", join(ROOT, "build/dist", tarball));
   const [, example] = readFileSync(join(ROOT, "docs/web.md"), "utf8").match(/```js\n(.*?)```/s);
   writeFileSync(join(scratch, "example.mjs"), example);
-  writeFileSync(join(scratch, "keys.json"), JSON.stringify({ keys: [office.jwk] }));
+  writeFileSync(join(scratch, "keys.json"), JSON.stringify({ keys: [office.jwk], accept: ["seat"] }));
   assert.equal(run(process.execPath, "example.mjs", office.ticket(seat)), "seat 8\n");
 });

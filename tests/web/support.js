@@ -1,21 +1,25 @@
 // The built site and tool, a scratch folder, and keys and tickets that the tool makes there.
 
 import { spawnSync } from "node:child_process";
-import { createPublicKey } from "node:crypto";
+import { createHash, createPublicKey, randomUUID } from "node:crypto";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const SITE = join(ROOT, "build/web");
-const TOOL = resolve(process.env.EDHS ?? join(ROOT, "build/edhs"));
+export const TOOL = resolve(process.env.EDHS ?? join(ROOT, "build/edhs"));
 const VECTORS = process.env.EDHS_VECTORS ?? join(ROOT, "../shared/vectors");
+
+/** How long a browser is waited for, on a machine that is busy with other work. */
+export const PATIENCE_MS = Number(process.env.EDHS_PATIENCE_MS ?? 120_000);
 
 export const scratch = mkdtempSync(join(tmpdir(), "edhs-web-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export const bytes = (value, encoding) => new Uint8Array(Buffer.from(value, encoding));
 export const hex = (value) => Buffer.from(value).toString("hex");
+export const sha256 = (message) => createHash("sha256").update(message).digest("hex");
 export const jsonLines = (text) => String(text).split("\n").filter(Boolean).map(JSON.parse);
 
 /** The tool's output. */
@@ -35,6 +39,11 @@ export function issuer(name, scheme = "ed25519") {
     key: Uint8Array.from(scheme === "p256" ? [4, ...coordinates] : coordinates),
     packed,
     ticket: (message, ...flags) => String(packed(message, ...flags)).replace(/\n$/, ""),
+    picture(message, ...flags) {
+      const path = join(scratch, `${randomUUID()}.png`);
+      packed(message, "--qr", path, ...flags);
+      return path;
+    },
     sign: (message, ...flags) => bytes(tool(["sign", "-k", `${name}.key`, "--format", "raw", ...flags], message)),
   };
 }

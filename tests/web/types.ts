@@ -7,6 +7,7 @@ const bytes = new Uint8Array();
 edhs.verify(bytes, bytes, bytes, { policy: "zip215", context: bytes }) satisfies boolean;
 edhs.untruncate(bytes, bytes, bytes, { maxBits: 32, fold: true }) satisfies Uint8Array | null;
 edhs.unpack([bytes], "text")?.message satisfies Uint8Array | undefined;
+edhs.readKeySet("{}", { at: new Date() }).check("text").message satisfies string | undefined;
 new EdhsError("limit", "").kind satisfies string;
 
 // @ts-expect-error: a ticket may be invalid.

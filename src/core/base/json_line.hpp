@@ -30,7 +30,8 @@ public:
             return add_json(name, number ? "true" : "false");
         } else {
             char digits[24];
-            return add_json(name, {digits, std::to_chars(digits, std::end(digits), number).ptr});
+            const char* end = std::to_chars(digits, std::end(digits), number).ptr;
+            return add_json(name, {digits, static_cast<std::size_t>(end - digits)});
         }
     }
     /// Adds a value that is JSON already.

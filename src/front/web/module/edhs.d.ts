@@ -31,6 +31,37 @@ export interface Unpacked {
   bits: number;
 }
 
+/** What `edhs batch-unpack --json` says of a scan, without `--seen`. */
+export interface Answer {
+  /** "refused" is a genuine ticket that a rule turns away, or whose key is revoked or out of date. */
+  status: "valid" | "refused" | "invalid" | "malformed";
+  /** Unless it is valid, why. */
+  reason?: string;
+  /** If it is genuine: the message, or `message_base64` if that is not UTF-8. Tell duplicates by it. */
+  message?: string;
+  message_base64?: string;
+  /** Its key's `kid`, if it has one. */
+  signer?: string;
+  /** Always "keys.json". */
+  key?: string;
+  bits?: number;
+}
+
+/** The keys and rules of a keys.json. It remembers no scan. */
+export interface KeySet {
+  /** How many keys it has that are not revoked. */
+  readonly size: number;
+  /** How many more it has that edhs cannot use. */
+  readonly passedOver: number;
+  /** The deepest search: the set's `max_bits`, or 32. */
+  readonly maxBits: number;
+  /** Whether it has `accept` or a context. Without one, all that a key ever signed is valid, so admit nobody. */
+  readonly namesEvent: boolean;
+
+  /** Judges a payload in any encoding, or a link, as a gate does. */
+  check(payload: string | Uint8Array): Answer;
+}
+
 /**
  * A key's length gives its scheme: 32 bytes for Ed25519, 57 for Ed448, 33 or 65 for P-256. A key that is no curve
  * point makes signatures invalid. Malformed input throws an `EdhsError`, and an argument of the wrong type a
@@ -50,9 +81,16 @@ export interface Edhs {
 
   /** Reads what `edhs pack` wrote, in any encoding or as a link. Null if none of the keys signed it. */
   unpack(publicKeys: readonly Uint8Array[], payload: string | Uint8Array, options?: UnpackOptions): Unpacked | null;
+
+  /**
+   * Reads a JWK Set, as `edhs key convert --format jwks` writes it. Keys' dates are held against `at`, or else the
+   * time of each check. A set with no key that edhs can use throws the kind "unsupported".
+   */
+  readKeySet(file: string | Uint8Array, options?: { at?: Date }): KeySet;
 }
 
-export type ErrorKind = "malformed" | "ambiguous" | "unsupported" | "bad_argument" | "limit" | "internal";
+/** "secret" is a secret key where public ones belong. */
+export type ErrorKind = "malformed" | "secret" | "ambiguous" | "unsupported" | "bad_argument" | "limit" | "internal";
 
 export class EdhsError extends Error {
   constructor(kind: ErrorKind, message: string);

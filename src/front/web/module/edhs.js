@@ -10,6 +10,8 @@
  * @property {() => number} verify
  * @property {() => number} untruncate
  * @property {() => number} unpack
+ * @property {() => number} read_key_set
+ * @property {() => number} check
  * @property {() => number} result_data
  * @property {() => number} result_size
  */
@@ -25,6 +27,7 @@ const MAX_ARGUMENT_BYTES = 2 ** 29;
 
 const NOTHING = new Uint8Array();
 const encoder = new TextEncoder();
+const decoder = new TextDecoder();
 
 export class EdhsError extends Error {
   /**
@@ -49,6 +52,20 @@ function bytes(value, name) {
     return /** @type {Uint8Array} */ (value);
   }
   throw new TypeError(`${name} must be a Uint8Array`);
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+const textOrBytes = (value, name) =>
+  typeof value === "string" ? encoder.encode(value) : bytes(value, `${name} that is not a string`);
+
+/** @param {Date | undefined} at */
+function seconds(at) {
+  if (at === undefined) return NOTHING;
+  if (!Number.isFinite(at?.getTime?.())) throw new TypeError("at must be a valid Date");
+  return new Uint8Array(BigInt64Array.of(BigInt(Math.floor(at.getTime() / 1000))).buffer);
 }
 
 /** @type {Map<string, Uint8Array>} */
@@ -78,10 +95,15 @@ function bitCount(value, name) {
 
 /**
  * A misspelt option would leave a check weaker than its caller meant, so it is an error.
- * @param {Api.UntruncateOptions} options
+ * @param {object} options
  */
+function refuseUnknown(options) {
+  for (const name in options) throw new TypeError(`unknown option ${name}`);
+}
+
+/** @param {Api.UntruncateOptions} options */
 function optionRow({ policy = "default", context = NOTHING, variant, bits, maxBits, fold = false, ...rest }) {
-  for (const name in rest) throw new TypeError(`unknown option ${name}`);
+  refuseUnknown(rest);
   if (typeof fold !== "boolean") throw new TypeError("fold must be true or false");
   return [
     word(policy, "policy"),
@@ -106,7 +128,7 @@ async function readWasm() {
 }
 
 /**
- * What the C library asks of a system: an empty environment, and randomness.
+ * What the C library asks of a system: an empty environment, randomness, and the time.
  * @param {() => ArrayBuffer} memory
  * @returns {WebAssembly.Imports}
  */
@@ -128,6 +150,10 @@ function systemCalls(memory) {
         return 0;
       },
       environ_get: () => 0,
+      clock_time_get(/** @type {number} */ _clock, /** @type {bigint} */ _precision, /** @type {number} */ at) {
+        new DataView(memory()).setBigInt64(at, BigInt(Date.now()) * 1_000_000n, true);
+        return 0;
+      },
       proc_exit: stop,
       fd_write: stop,
       fd_seek: stop,
@@ -163,7 +189,31 @@ export async function load(wasm) {
     const status = operation();
     if (status >= 0) return status === 1;
     const failure = result();
-    throw new EdhsError(ERROR_KINDS[failure[0]] ?? "internal", new TextDecoder().decode(failure.subarray(1)));
+    const kind = failure[1] === 1 ? "secret" : (ERROR_KINDS[failure[0]] ?? "internal");
+    throw new EdhsError(kind, decoder.decode(failure.subarray(2)));
+  }
+
+  /**
+   * @param {() => number} operation
+   * @param {Uint8Array[]} row
+   */
+  function callForJson(operation, row) {
+    call(operation, row);
+    return JSON.parse(decoder.decode(result()));
+  }
+
+  /**
+   * The arguments of the one key set that edhs.wasm holds. Any other is read again, so none has to be freed.
+   * @type {Uint8Array[] | null}
+   */
+  let held = null;
+
+  /** @param {Uint8Array[]} row */
+  function hold(row) {
+    held = null;
+    const members = callForJson(core.read_key_set, row);
+    held = row;
+    return members;
   }
 
   /** @type {(key: unknown, signature: unknown, message: unknown, options?: Api.UntruncateOptions) => Uint8Array[]} */
@@ -181,10 +231,9 @@ export async function load(wasm) {
 
     unpack(publicKeys, payload, { encoding, ...options } = {}) {
       if (!Array.isArray(publicKeys)) throw new TypeError("the public keys must be an array");
-      const isText = typeof payload === "string";
       const row = [
-        isText ? encoder.encode(payload) : bytes(payload, "a payload that is not a string"),
-        word(encoding ?? (isText ? "" : "binary"), "encoding"),
+        textOrBytes(payload, "a payload"),
+        word(encoding ?? (typeof payload === "string" ? "" : "binary"), "encoding"),
         ...optionRow(options),
         ...Array.from(publicKeys, (key) => bytes(key, "a public key")),
       ];
@@ -192,6 +241,18 @@ export async function load(wasm) {
       const answer = result();
       const [key, bits] = new Uint32Array(answer.buffer, 0, 2);
       return { message: answer.slice(8), key, bits };
+    },
+
+    readKeySet(file, { at, ...rest } = {}) {
+      refuseUnknown(rest);
+      const row = [new Uint8Array(textOrBytes(file, "a key set")), seconds(at)];
+      return {
+        ...hold(row),
+        check(payload) {
+          if (held !== row) hold(row);
+          return callForJson(core.check, [textOrBytes(payload, "a payload")]);
+        },
+      };
     },
   };
 }

@@ -4,9 +4,13 @@
 #include <cstring>
 #include <map>
 
+#include "base/domain.hpp"
+#include "base/json_line.hpp"
 #include "base/names.hpp"
+#include "base/saved_text.hpp"
 #include "edhs/batch.hpp"
-#include "edhs/payload.hpp"
+#include "format/jwk_set.hpp"
+#include "ticket/judge.hpp"
 
 namespace edhs::web {
 namespace {
@@ -68,11 +72,10 @@ public:
     UntruncateOptions options() {
         UntruncateOptions options{.table = &search_table()};
         options.policy = parse_policy(text());
-        options.domain.context = bytes();
+        const ByteView context = bytes();
         const std::string_view variant = text();
-        options.domain.variant = !variant.empty()                 ? parse_variant(variant)
-                                 : options.domain.context.empty() ? Variant::pure
-                                                                  : Variant::ctx;
+        options.domain =
+            domain_of(variant.empty() ? std::nullopt : std::optional(parse_variant(variant)), context);
         options.bits = number();
         options.max_bits = number().value_or(options.max_bits);
         options.fold = number() == 1U;
@@ -125,19 +128,67 @@ Status unpack_call(Reader in) {
     return scan.verdict == Verdict::valid ? kValid : kInvalid;
 }
 
-/// After a failure, the result is the `ErrorKind` in one byte, and the cause.
+/// Under the key set that was read last.
+std::optional<ticket::Judge> judge;
+
+bool names_event(const ticket::Terms& terms) {
+    try {
+        terms.require_scope();
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+/// The result is the members of `KeySet` in edhs.d.ts, as JSON.
+Status read_key_set_call(Reader in) {
+    judge.reset();
+    const ByteView file = in.bytes(), at = in.bytes();
+    if (file.size() > kKeyringTextLimit) throw Error(ErrorKind::limit, "a key set has at most 16 MiB");
+    GateOptions options{.table = search_table()};
+    if (std::int64_t seconds = 0; at.size() == sizeof seconds) {
+        std::memcpy(&seconds, at.data(), sizeof seconds);
+        options.trust.at = Time(std::chrono::seconds(seconds));
+    }
+    Keyring keys;
+    keys.add(read_jwk_set(decode_text(file)), "keys.json");
+    const auto terms = std::make_shared<const ticket::Terms>(std::move(keys), GateRules{});
+    judge.emplace(terms, options);
+
+    std::string json;
+    JsonLine(json)
+        .add("size", std::ranges::count(terms->keys.keys(), false, &TrustedKey::revoked))
+        .add("passedOver", terms->keys.passed_over().size())
+        .add("maxBits", terms->rules.max_bits.value_or(kTicketBits))
+        .add("namesEvent", names_event(*terms))
+        .end();
+    result.assign(json.begin(), json.end());
+    return kValid;
+}
+
+/// The result is the answer as JSON, whatever its status.
+Status check_call(Reader in) {
+    if (!judge) throw Error(ErrorKind::internal, "no key set has been read");
+    const std::string json = to_json(judge->scan(in.text(), ticket::Judge::Form::file));
+    result.assign(json.begin(), json.end());
+    return kValid;
+}
+
+/// After a failure, the result is the `ErrorKind` in one byte, whether a secret key was given in another, and
+/// the cause.
 Status guarded(Status (*call)(Reader)) noexcept {
-    const auto fail = [](ErrorKind kind, const std::string& cause) {
-        result.assign(1, static_cast<std::uint8_t>(kind));
+    const auto fail = [](ErrorKind kind, bool is_secret, const std::string& cause) {
+        result = {static_cast<std::uint8_t>(kind), static_cast<std::uint8_t>(is_secret)};
         result.insert(result.end(), cause.begin(), cause.end());
         return kFailed;
     };
     try {
         return call(Reader(arguments));
     } catch (const Error& error) {
-        return fail(error.kind(), error.what() + (error.hint().empty() ? "" : "; " + error.hint()));
+        return fail(error.kind(), error.remedy() == Remedy::take_public_half,
+                    error.what() + (error.hint().empty() ? "" : "; " + error.hint()));
     } catch (const std::exception& error) {
-        return fail(ErrorKind::internal, error.what());
+        return fail(ErrorKind::internal, false, error.what());
     }
 }
 
@@ -155,6 +206,8 @@ EDHS_EXPORT(reserve)(std::size_t size) {
 EDHS_EXPORT(verify)() { return guarded(verify_call); }
 EDHS_EXPORT(untruncate)() { return guarded(untruncate_call); }
 EDHS_EXPORT(unpack)() { return guarded(unpack_call); }
+EDHS_EXPORT(read_key_set)() { return guarded(read_key_set_call); }
+EDHS_EXPORT(check)() { return guarded(check_call); }
 EDHS_EXPORT(result_data)() { return result.data(); }
 EDHS_EXPORT(result_size)() { return result.size(); }
 

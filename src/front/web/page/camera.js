@@ -1,11 +1,12 @@
 // The viewfinder, which scans for as long as the page is in sight.
 
-import { causeOf, element } from "./display.js";
+import { causeOf, element, sleep } from "./display.js";
 import { payloadsIn } from "./pictures.js";
 import { Sightings } from "./sightings.js";
 
 const FRAME_SIDE = 1280;
 const PAUSE_MS = 80;
+const RETRY_MS = 2000;
 
 /** @type {Record<string, string>} */
 const REFUSALS = {
@@ -16,22 +17,24 @@ const REFUSALS = {
 
 const video = element("video", HTMLVideoElement);
 const torch = element("torch", HTMLButtonElement);
+const hint = element("camera-hint", HTMLElement);
 
 /** @param {string | null} why Null while the camera runs. */
 function showOff(why) {
   element("camera-off", HTMLElement).hidden = why === null;
   element("camera-notice", HTMLElement).textContent = why && `${why} A photo or a pasted code still works.`;
+  hint.textContent = "";
   torch.hidden = true;
 }
 
 /** @param {MediaStreamTrack} track */
 function offerTorch(track) {
   torch.hidden = !Reflect.get(track.getCapabilities?.() ?? {}, "torch");
-  torch.ariaPressed = "false";
+  torch.setAttribute("aria-pressed", "false");
   torch.onclick = async () => {
-    const on = torch.ariaPressed !== "true";
+    const on = torch.getAttribute("aria-pressed") !== "true";
     await track.applyConstraints({ advanced: [/** @type {MediaTrackConstraintSet} */ ({ torch: on })] });
-    torch.ariaPressed = String(on);
+    torch.setAttribute("aria-pressed", String(on));
   };
 }
 
@@ -40,22 +43,28 @@ export class Camera {
   #wanted = false;
   #running = false;
   #onScan;
+  #onArrival;
   #isPaused;
 
   /**
-   * @param {(payload: string | Uint8Array) => void} onScan
+   * @param {(payload: string) => void} onScan
+   * @param {() => void} onArrival Called while a new code is in view that cannot be scanned yet.
    * @param {() => boolean} isPaused
    */
-  constructor(onScan, isPaused) {
+  constructor(onScan, onArrival, isPaused) {
     this.#onScan = onScan;
+    this.#onArrival = onArrival;
     this.#isPaused = isPaused;
     element("start-camera", HTMLElement).onclick = () => this.start();
     document.addEventListener("visibilitychange", () => this.#wanted && this.start());
   }
 
-  /** Whether the code that was scanned last is still in view. A camera that has stopped sees nothing. */
-  get lingers() {
-    return this.#running && this.#sightings.lingers;
+  /**
+   * Whether a code is still in view. A camera that has stopped sees nothing.
+   * @param {string} code
+   */
+  sees(code) {
+    return this.#running && this.#sightings.has(code);
   }
 
   async start() {
@@ -88,12 +97,23 @@ export class Camera {
   /** @param {MediaStreamTrack} track */
   async #scan(track) {
     while (track.readyState === "live" && !document.hidden) {
-      if (video.videoWidth > 0 && !this.#isPaused()) {
-        const codes = await payloadsIn(video, FRAME_SIDE);
-        const scan = this.#isPaused() ? null : this.#sightings.see(codes, performance.now());
-        if (scan !== null) this.#onScan(scan);
+      try {
+        if (video.videoWidth > 0 && !this.#isPaused()) this.#see(await payloadsIn(video, FRAME_SIDE));
+        await sleep(PAUSE_MS);
+      } catch {
+        hint.textContent = "The code reader did not load. Trying again…";
+        await sleep(RETRY_MS);
       }
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }
+  }
+
+  /** @param {string[]} codes */
+  #see(codes) {
+    if (this.#isPaused()) return;
+    const { scan, isWaiting } = this.#sightings.see(codes, performance.now());
+    const words = isWaiting ? "Show one code at a time" : "";
+    if (hint.textContent !== words) hint.textContent = words;
+    if (isWaiting) this.#onArrival();
+    if (scan !== undefined) this.#onScan(scan);
   }
 }

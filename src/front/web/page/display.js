@@ -1,4 +1,4 @@
-// Finding the page's elements, and turning a ticket's bytes and times into text for them.
+// The page's small helpers: its elements, and bytes and times as text.
 
 /**
  * @template {HTMLElement} T
@@ -12,6 +12,45 @@ export function element(id, type) {
 }
 
 /**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {HTMLElement} parent
+ * @param {Tag} tag
+ */
+export function append(parent, tag, text = "") {
+  const child = parent.appendChild(document.createElement(tag));
+  child.textContent = text;
+  return child;
+}
+
+/**
+ * Makes a button ask before it acts. A dialog of the browser's would take a scanner's Enter for a yes.
+ * @param {HTMLButtonElement} button
+ * @param {string} label
+ * @param {string} question
+ * @param {() => void} action
+ */
+export function twoTaps(button, label, question, action) {
+  const reset = () => (button.textContent = label);
+  reset();
+  button.onblur = reset;
+  button.onclick = () => {
+    const isSecond = button.textContent === question;
+    button.textContent = isSecond ? label : question;
+    if (isSecond) action();
+    else button.focus(); // Safari gives a button no focus by itself.
+  };
+}
+
+/** @param {Uint8Array} bytes */
+export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+
+/** @param {string} text */
+export const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+
+/** @param {Uint8Array} bytes */
+const hexPairs = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0"));
+
+/**
  * The text that `bytes` spell in UTF-8, or null.
  * @param {Uint8Array} bytes
  */
@@ -23,20 +62,29 @@ export function utf8(bytes) {
   }
 }
 
+/** Controls, and whatever shows as nothing or steers the text around it. */
+const HIDDEN = /\r\n|[\p{Cc}\p{Default_Ignorable_Code_Point}\u2028\u2029\ufff9-\ufffb]/gu;
+
+/** Names and emoji are spelled with joiners and variation selectors, and a message may have lines. */
+const HARMLESS = /[\t\n\p{Join_Control}\p{Variation_Selector}]/u;
+
 /**
- * Control characters, and those that reorder text, become escapes. Tabs and line ends stay.
+ * Other people's text, with escapes for what would be hidden.
  * @param {string} text
  */
 export function printable(text) {
-  const escape = (/** @type {string} */ found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replace(/(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, escape);
+  return text.replace(HIDDEN, (found) => {
+    const digits = (found.codePointAt(0) ?? 0).toString(16);
+    if (HARMLESS.test(found)) return found;
+    return digits.length > 4 ? `\\U${digits.padStart(8, "0")}` : `\\u${digits.padStart(4, "0")}`;
+  });
 }
 
 /** @param {Uint8Array} message */
 export function messageText(message) {
   const text = utf8(message);
   if (text !== null) return printable(text) || "(an empty message)";
-  return `(bytes) ${Array.from(message, (byte) => byte.toString(16).padStart(2, "0")).join(" ")}`;
+  return `(bytes) ${hexPairs(message).join(" ")}`;
 }
 
 /**
@@ -69,3 +117,26 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 /** @param {unknown} error */
 export const causeOf = (error) => (error instanceof Error ? error.message || error.name : String(error));
+
+/** `crypto.randomUUID` is missing without HTTPS, where a scanner that types still works. */
+export const randomId = () => hexPairs(crypto.getRandomValues(new Uint8Array(12))).join("");
+
+/**
+ * @param {number} milliseconds
+ * @returns {Promise<undefined>}
+ */
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Waits for `promise`, but only until `signal` ends the wait.
+ * @template T
+ * @param {Promise<T>} promise
+ * @param {AbortSignal} signal
+ * @returns {Promise<T | undefined>}
+ */
+export const until = (promise, signal) =>
+  new Promise((resolve, reject) => {
+    promise.then(resolve, reject);
+    signal.addEventListener("abort", () => resolve(undefined));
+    if (signal.aborted) resolve(undefined);
+  });

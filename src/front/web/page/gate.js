@@ -1,35 +1,15 @@
-// Decides what a scan comes to. "admit" has one way out of here: the signature is valid, and the message is stored.
+// Decides what a scan comes to. "admit" has two ways out of here: the server said so; or the library, under keys.json's
+// keys and rules, found the ticket valid, and its message is now stored on this device.
 
-import { causeOf } from "./display.js";
+import { causeOf, clockText, randomId } from "./display.js";
 import * as ledger from "./ledger.js";
-import { Remote } from "./remote.js";
+import { search } from "./searcher.js";
+import { gateName, isShared, sharing } from "./server.js";
+import { ask, lastInStep, sendInTime } from "./sharing.js";
+import { verdictOf } from "./verdict.js";
 
-/** @import { Keys } from "./key-store.js" */
-/** @import { Answer, Request } from "./search-worker.js" */
-
-/**
- * @typedef {object} Verdict
- * @property {"checking" | "admit" | "duplicate" | "genuine" | "invalid" | "problem"} kind
- * @property {string} [detail]
- * @property {ledger.Entry} [ticket] Only for a valid signature. The time is that of its first scan.
- */
-
-/** @type {Remote<Request, Answer>} */
-const searcher = new Remote(new URL("search-worker.js", import.meta.url));
-
-/** Any key will do to have the tables built, and this one is the curve's base point. */
-const BASE_POINT = new Uint8Array(32).fill(0x66).fill(0x58, 0, 1);
-
-/** Has the worker build its tables now, which would otherwise delay the first ticket. */
-export function warmUp() {
-  const payload = Uint8Array.of(...BASE_POINT, ...new Uint8Array(32));
-  searcher.call({ keys: [BASE_POINT], payload, options: { bits: 8 } }).catch(() => {}); // A scan will report it.
-}
-
-export function stopSearch() {
-  searcher.stop(new Error("the search was stopped"));
-  warmUp();
-}
+/** @import { KeyStore } from "./key-store.js" */
+/** @import { Ticket, Verdict } from "./verdict.js" */
 
 /** @param {unknown} error */
 function storageProblem(error) {
@@ -38,27 +18,84 @@ function storageProblem(error) {
   return `The ticket could not be recorded, because this device's storage ${cause}, or use another device.`;
 }
 
+function aloneNote() {
+  const alone = "Only this phone was checked";
+  if (sharing() === "absent") return `${alone}.`;
+  if (sharing() === "refuses") return `${alone}: the server does not know its stewards' link.`;
+  const since = lastInStep ? ` It knows the other gates' admissions up to ${clockText(lastInStep)}.` : "";
+  return `${alone}: the server did not answer.${since}`;
+}
+
 /**
- * @param {string | Uint8Array} payload
- * @param {Keys} keys
- * @param {boolean} checksIn Whether a valid ticket is used up.
+ * @param {string} payload
+ * @param {string} scan
+ * @returns {Promise<Verdict | null>}
+ */
+async function checkInAtServer(payload, scan) {
+  const answer = await ask(payload, scan);
+  if (answer === null) return null;
+  const verdict = verdictOf(answer);
+  const { kind, ticket } = verdict;
+  // The admission is on the server's disk, whatever becomes of this copy.
+  if (ticket && kind === "admit") await ledger.note({ ...ticket, scan }, true).catch(() => {});
+  if (ticket && kind === "duplicate") await ledger.note(ticket, false).catch(() => {});
+  return verdict;
+}
+
+/**
+ * @param {KeyStore} keys
+ * @param {string} payload
+ * @param {string} scan
+ * @param {AbortSignal} signal
  * @returns {Promise<Verdict>}
  */
-export async function judge(payload, { set, problem }, checksIn) {
-  if (!set) return { kind: "problem", detail: problem };
-  const answer = await searcher.call({ keys: set.keys, payload, options: set.options });
-  if (answer === "malformed") return { kind: "invalid", detail: "This code is not a ticket, or is incomplete." };
-  if (answer === "unsigned") return { kind: "invalid", detail: "None of this venue's keys signed this code." };
-
-  const ticket = { message: Uint8Array.from(answer.message), signer: set.signers[answer.key], time: Date.now() };
-  if (!checksIn) {
-    const earlier = await ledger.find(ticket.message).catch(() => undefined);
-    return earlier ? { kind: "duplicate", ticket: earlier } : { kind: "genuine", ticket };
+async function checkInAlone(keys, payload, scan, signal) {
+  const { file, problem } = await (isShared() ? keys.known() : keys.fresh());
+  if (!file || problem) return { kind: "problem", detail: problem };
+  const verdict = verdictOf(await search(file, payload, signal));
+  if (verdict.kind !== "admit" || !verdict.ticket) {
+    return sharing() === "absent" ? verdict : { ...verdict, note: aloneNote() };
   }
+  const ticket = { ...verdict.ticket, gate: gateName.get(), scan };
   try {
-    const earlier = await ledger.record(ticket);
-    return earlier ? { kind: "duplicate", ticket: earlier } : { kind: "admit", ticket };
+    const earlier = await ledger.admitAlone(ticket);
+    navigator.storage?.persist?.(); // Or a browser that is short of space may drop the list.
+    return { kind: earlier ? "duplicate" : "admit", ticket: earlier ?? ticket, note: aloneNote() };
   } catch (error) {
     return { kind: "problem", detail: storageProblem(error) };
   }
+}
+
+/**
+ * The verdict of the first reading that is a ticket.
+ * @param {KeyStore} keys
+ * @param {string[]} readings What the one code may be.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function checkIn(keys, readings, id, signal) {
+  /** @type {Verdict[]} */
+  const failures = [];
+  let asks = isShared();
+  for (const [i, payload] of readings.entries()) {
+    const scan = `${id}.${i}`;
+    const answered = asks ? await checkInAtServer(payload, scan) : null;
+    asks = answered !== null;
+    const verdict = answered ?? (await checkInAlone(keys, payload, scan, signal));
+    if (verdict.kind !== "invalid" && verdict.kind !== "malformed") return verdict;
+    failures.push(verdict);
+  }
+  return failures.find(({ kind }) => kind === "invalid") ?? failures[0];
+}
+
+/**
+ * Lets a ticket come in again. The record of its admission stays.
+ * @param {Ticket} ticket
+ * @returns {Promise<Verdict>}
+ */
+export async function undo(ticket) {
+  await ledger.undo(ticket, { time: Date.now(), gate: gateName.get(), scan: randomId() });
+  const isSent = isShared() && (await sendInTime());
+  const note = isShared() ? "Only this phone knows, until the server answers." : "Only this phone knows.";
+  return { kind: "undone", ticket, detail: "This ticket may come in again.", note: isSent ? undefined : note };
 }

@@ -1,73 +1,85 @@
-// The dialog that lists, exports and clears the ledger.
+// The dialog with the head count and the admissions, which undoes, exports and clears them.
 
-import { causeOf, clockText, counted, element, messageText, printable, utf8 } from "./display.js";
+import { append, causeOf, clockText, counted, element, messageText, printable, twoTaps } from "./display.js";
+import { undo } from "./gate.js";
 import * as ledger from "./ledger.js";
+import { LONGEST_GATE_NAME, gateName, isShared, token } from "./server.js";
+import { lineOf } from "./sharing.js";
 
-const MOST_SHOWN = 500;
+/** @import { Ticket } from "./verdict.js" */
+
+const MOST_SHOWN = 200;
 
 export const dialog = element("list", HTMLDialogElement);
 const notice = element("list-notice", HTMLElement);
+const nameField = element("gate-name", HTMLInputElement);
 const exportButton = element("export", HTMLButtonElement);
 const clearButton = element("clear", HTMLButtonElement);
 
-/** @param {ledger.Entry} entry */
-function listItem({ message, signer, time }) {
+/** @param {() => Promise<unknown>} action */
+const thenShow = (action) => () =>
+  action()
+    .then(showContents)
+    .catch((error) => (notice.textContent = `This device's storage cannot be used: ${causeOf(error)}`));
+
+/** @param {Ticket} ticket */
+function listItem({ message, signer, time, gate }) {
   const item = document.createElement("li");
-  item.appendChild(document.createElement("bdi")).textContent = messageText(message);
-  item.appendChild(document.createElement("small")).textContent = `${clockText(time)} · ${printable(signer)}`;
+  const text = append(item, "div");
+  append(text, "bdi", messageText(message));
+  append(text, "small", printable([clockText(time), gate, signer].filter(Boolean).join(" · ")));
   return item;
 }
 
-/**
- * With the names that `edhs batch-unpack --json` uses.
- * @param {ledger.Entry} entry
- */
-function jsonLine({ message, signer, time }) {
-  const text = utf8(message);
-  const base64 = () => btoa(Array.from(message, (byte) => String.fromCharCode(byte)).join(""));
-  const content = text === null ? { message_base64: base64() } : { message: text };
-  return `${JSON.stringify({ ...content, signer, first_seen: new Date(time).toISOString().slice(0, 19) + "Z" })}\n`;
+/** @param {Ticket} ticket */
+function admissionItem(ticket) {
+  const item = listItem(ticket);
+  twoTaps(append(item, "button"), "Undo", "Really?", thenShow(() => undo(ticket)));
+  return item;
 }
 
-export async function showCount() {
-  element("count", HTMLElement).textContent = await ledger.count().then(
-    (count) => `(${count})`,
-    () => "",
-  );
+/** @param {Ticket[]} admitted */
+function gateItems(admitted) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { gate = "" } of admitted) counts.set(gate, (counts.get(gate) ?? 0) + 1);
+  return [...counts].sort().map(([gate, count]) => {
+    const item = document.createElement("li");
+    append(item, "bdi", printable(gate) || "no gate named");
+    item.append(`: ${count.toLocaleString("en")}`);
+    return item;
+  });
 }
 
-async function showEntries() {
-  const entries = await ledger.entries();
-  const rest = entries.length > MOST_SHOWN ? ` The last ${MOST_SHOWN} are shown, and an export has them all.` : "";
-  notice.textContent = `${counted(entries.length, "ticket")}. Other devices keep their own lists.${rest}`;
-  element("entries", HTMLElement).replaceChildren(...entries.slice(-MOST_SHOWN).reverse().map(listItem));
-  exportButton.disabled = clearButton.disabled = entries.length === 0;
+async function showContents() {
+  const { admitted, twice, journal } = await ledger.contents();
+  const scope = isShared() ? "At all gates." : "Other devices keep their own lists.";
+  const rest = admitted.length > MOST_SHOWN ? ` The last ${MOST_SHOWN} are shown; scan an earlier one to undo it.` : "";
+  element("list-title", HTMLElement).textContent = `${counted(admitted.length, "ticket")} checked in`;
+  notice.textContent = scope + rest;
+  element("gates", HTMLElement).replaceChildren(...gateItems(admitted));
+  element("twice-part", HTMLElement).hidden = twice.length === 0;
+  element("twice", HTMLElement).replaceChildren(...twice.slice(-MOST_SHOWN).reverse().map(listItem));
+  element("entries", HTMLElement).replaceChildren(...admitted.slice(-MOST_SHOWN).reverse().map(admissionItem));
+  exportButton.disabled = journal.length === 0;
+  clearButton.hidden = isShared(); // The list is the server's, and what it has yet to hear of must not be lost.
+  twoTaps(clearButton, "Clear", "Forget all?", thenShow(() => ledger.clear().then(() => token.set(""))));
 }
 
-async function exportEntries() {
+async function exportJournal() {
+  const { journal } = await ledger.contents();
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob((await ledger.entries()).map(jsonLine), { type: "application/jsonl" }));
+  link.href = URL.createObjectURL(new Blob(journal.map(lineOf), { type: "application/jsonl" }));
   link.download = `checked-in-${new Date().toISOString().slice(0, 19).replaceAll(":", "")}Z.jsonl`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-async function clearEntries() {
-  if (!confirm(`Forget ${counted(await ledger.count(), "ticket")}? Each could then be used again on this device.`)) return;
-  await ledger.clear();
-  await Promise.all([showCount(), showEntries()]);
-}
-
-/** @param {() => Promise<void>} action */
-const reporting = (action) => () =>
-  action().catch((error) => {
-    notice.textContent = `This device's storage cannot be used: ${causeOf(error)}`;
-  });
-
-element("open-list", HTMLElement).onclick = reporting(() => {
+element("open-list", HTMLElement).onclick = thenShow(async () => {
+  nameField.value = gateName.get();
   dialog.showModal();
-  return showEntries();
 });
+nameField.maxLength = LONGEST_GATE_NAME;
+nameField.onchange = () => gateName.set(nameField.value.trim() || gateName.get());
 element("close-list", HTMLElement).onclick = () => dialog.close();
-exportButton.onclick = reporting(exportEntries);
-clearButton.onclick = reporting(clearEntries);
+exportButton.onclick = thenShow(exportJournal);

@@ -8,7 +8,7 @@ export function serve(answer) {
   onmessage = ({ data, ports: [port] }) =>
     answer(data).then(
       (value) => port.postMessage({ value }),
-      (error) => port.postMessage({ error: String(error) }),
+      (error) => port.postMessage({ error: error instanceof Error ? error.message : String(error) }),
     );
 }
 
@@ -17,7 +17,7 @@ export class Remote {
   #url;
   /** @type {Worker | null} */
   #worker = null;
-  /** @type {Set<(error: Error) => void>} */
+  /** @type {Set<(error: unknown) => void>} */
   #waiting = new Set();
 
   /** @param {URL} url */
@@ -33,14 +33,15 @@ export class Remote {
   call(request, transfer = []) {
     return new Promise((resolve, reject) => {
       this.#worker ??= new Worker(this.#url, { type: "module" });
-      this.#worker.onerror = () => this.stop(new Error("a part of this page did not load; reload it"));
+      this.#worker.onerror = () => this.stop(new Error("a part of this page did not load; check the network"));
       const { port1, port2 } = new MessageChannel();
       this.#waiting.add(reject);
       port1.onmessage = ({ data }) => {
         port1.close();
+        // A worker remembers a download that failed, so it is replaced.
+        if ("error" in data) return this.stop(new Error(data.error));
         this.#waiting.delete(reject);
-        if ("value" in data) resolve(data.value);
-        else reject(new Error(data.error));
+        resolve(data.value);
       };
       this.#worker.postMessage(request, [port2, ...transfer]);
     });
@@ -48,7 +49,7 @@ export class Remote {
 
   /**
    * Fails the calls in progress with `reason`. The next call starts a new worker.
-   * @param {Error} reason
+   * @param {unknown} reason
    */
   stop(reason) {
     this.#worker?.terminate();

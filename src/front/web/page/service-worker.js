@@ -1,8 +1,10 @@
-// Keeps the site on the device. The build fills in the two values below, so any change to a file changes this one too,
+// Keeps the site on the device. The build fills in the values below, so any change to a file changes this one too,
 // and browsers then fetch the new site whole. keys.json is not among the files: key-store.js looks after it.
 
 const VERSION = "@VERSION@";
-const FILES = "@FILES@".split(" ");
+
+// Each is a name. WebAssembly has a comma and its digest too, so that a cut download or a maintenance page is never kept.
+const FILES = "@FILES@".split(" ").map((file) => file.split(","));
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PREFIX = `edhs site ${worker.registration.scope} `;
@@ -10,8 +12,11 @@ const CACHE = PREFIX + VERSION;
 
 async function saveSite() {
   const cache = await caches.open(CACHE);
-  await cache.addAll(FILES.map((file) => new Request(file, { cache: "no-cache" })));
-  await worker.skipWaiting();
+  await cache.addAll(FILES.map(([name, integrity]) => new Request(name, { cache: "no-cache", integrity })));
+}
+
+async function isSaved() {
+  return (await (await caches.open(CACHE)).keys()).length === FILES.length;
 }
 
 async function dropOlderSites() {
@@ -28,6 +33,21 @@ async function answer(request) {
   return saved?.redirected ? new Response(saved.body, saved) : (saved ?? fetch(request));
 }
 
-worker.addEventListener("install", (event) => event.waitUntil(saveSite()));
+/**
+ * Tells a page the truth at once, and then mends it if it can.
+ * @param {MessagePort} port
+ */
+async function report(port) {
+  const saved = await isSaved().catch(() => false);
+  port.postMessage(saved);
+  if (!saved) await saveSite().catch(() => {}); // The page asks again.
+}
+
+const URLS = new Set(["./", ...FILES.map(([name]) => name)].map((name) => new URL(name, worker.location.href).href));
+
+worker.addEventListener("install", (event) => event.waitUntil(saveSite().then(() => worker.skipWaiting())));
 worker.addEventListener("activate", (event) => event.waitUntil(dropOlderSites()));
-worker.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));
+worker.addEventListener("message", (event) => event.waitUntil(report(event.ports[0])));
+worker.addEventListener("fetch", (event) => {
+  if (URLS.has(event.request.url.replace(/[?#].*/, ""))) event.respondWith(answer(event.request));
+});

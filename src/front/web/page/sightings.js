@@ -1,37 +1,39 @@
-// Tells a new scan from a code that is still in view.
+// Tells a new scan from a code that is still in view, and one code from several.
 
 /** A code has left once it is missed for so long and in so many frames. Blur hides it briefly; a stall, in few frames. */
 const GONE_MS = 2000;
 const GONE_FRAMES = 5;
 
-/** The least time that a verdict has the screen, should two codes be in view. */
-const BETWEEN_SCANS_MS = 1000;
+/** The same, before another code counts as being alone: of two in view, a frame often shows only one. */
+const ASIDE_MS = 700;
+const ASIDE_FRAMES = 3;
 
 export class Sightings {
-  /** @type {Map<string, {time: number, missed: number}>} */
+  /** @type {Map<string, {time: number, missed: number, isScanned: boolean}>} */
   #inView = new Map();
-  #latest = { name: "", time: -Infinity };
 
-  /** Whether the code that was scanned last is still in view. */
-  get lingers() {
-    return this.#inView.has(this.#latest.name);
+  /** @param {string} code */
+  has(code) {
+    return this.#inView.has(code);
   }
 
   /**
-   * Takes the codes of one frame, with the one that is aimed at first. Returns that one if it is a new scan.
-   * @template {string | Uint8Array} Code
-   * @param {Code[]} codes
+   * Takes the codes of one frame. Only a code that is alone is scanned, since nobody can tell which of two is meant.
+   * `isWaiting` says that a new code is in view but not alone.
+   * @param {string[]} codes
    * @param {number} time In milliseconds.
+   * @returns {{scan?: string, isWaiting: boolean}}
    */
   see(codes, time) {
-    const names = codes.map(String);
-    for (const [name, last] of this.#inView) {
-      if (names.includes(name)) this.#inView.set(name, { time, missed: 0 });
-      else if (++last.missed >= GONE_FRAMES && time - last.time >= GONE_MS) this.#inView.delete(name);
+    for (const code of codes) this.#inView.set(code, { isScanned: false, ...this.#inView.get(code), time, missed: 0 });
+    for (const [code, last] of this.#inView) {
+      if (!codes.includes(code) && ++last.missed >= GONE_FRAMES && time - last.time >= GONE_MS) this.#inView.delete(code);
     }
-    if (codes.length === 0 || this.#inView.has(names[0]) || time - this.#latest.time < BETWEEN_SCANS_MS) return null;
-    this.#inView.set(names[0], { time, missed: 0 });
-    this.#latest = { name: names[0], time };
-    return codes[0];
+    const present = [...this.#inView].filter(([, last]) => last.missed < ASIDE_FRAMES || time - last.time < ASIDE_MS);
+    if (present.length !== 1) return { isWaiting: present.some(([, last]) => !last.isScanned) };
+    const [[code, sighting]] = present;
+    if (sighting.isScanned || sighting.missed > 0) return { isWaiting: false };
+    sighting.isScanned = true;
+    return { scan: code, isWaiting: false };
   }
 }

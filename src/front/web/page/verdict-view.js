@@ -1,60 +1,51 @@
 // The screen that a verdict fills.
 
 import { agoText, clockText, element, messageText, printable } from "./display.js";
+import { TITLES } from "./verdict.js";
 
-/** @import { Verdict } from "./gate.js" */
-
-/** @type {Record<Verdict["kind"], {title: string, vibration: number[]}>} */
-const KINDS = {
-  checking: { title: "Checking…", vibration: [] },
-  admit: { title: "Admit", vibration: [80] },
-  duplicate: { title: "Already scanned", vibration: [150, 100, 150, 100, 150] },
-  genuine: { title: "Genuine, not checked in", vibration: [] },
-  invalid: { title: "Not valid", vibration: [700] },
-  problem: { title: "Cannot check", vibration: [300, 150, 300] },
-};
+/** @import { Verdict } from "./verdict.js" */
 
 const screen = element("verdict", HTMLElement);
+const message = element("verdict-message", HTMLElement);
 
 /** @param {Verdict} verdict */
-function detailOf({ kind, detail = "", ticket }) {
-  if (kind === "genuine") return "Opening a link does not use a ticket up. A steward scans it at the gate.";
-  return kind === "duplicate" && ticket ? `First scanned ${agoText(ticket.time)}, at ${clockText(ticket.time)}` : detail;
+export function detailOf({ kind, detail = "", ticket }) {
+  if (kind !== "duplicate" || !ticket) return printable(detail);
+  const gate = ticket.gate ? `, by ${printable(ticket.gate)}` : "";
+  return `First scanned ${agoText(ticket.time)}, at ${clockText(ticket.time)}${gate}.`;
 }
 
-/** @param {Record<string, string>} texts By the ids of their elements. */
-function write(texts) {
-  for (const [id, text] of Object.entries(texts)) element(id, HTMLElement).textContent = text;
+/** A long message gets smaller type. If it still does not fit, the screen says that there is more. */
+function fitMessage() {
+  const overflows = () => message.scrollHeight > message.clientHeight + 1;
+  const more = element("verdict-more", HTMLElement);
+  more.hidden = true;
+  screen.classList.remove("crowded");
+  screen.classList.toggle("crowded", overflows());
+  more.hidden = !overflows();
 }
+addEventListener("resize", fitMessage);
 
 /**
- * The code field stays live beneath, for a keyboard scanner. Nothing else there can be reached.
- * @param {boolean} covered
+ * The code field stays live beneath, and the recent scans above. Nothing else can be reached.
+ * @param {Verdict | null} verdict
+ * @param {string} heading Says which scan this is.
  */
-function cover(covered) {
-  screen.hidden = !covered;
-  for (const part of document.querySelectorAll(".covered")) part.toggleAttribute("inert", covered);
-}
-
-/** @param {Verdict} verdict */
-export function showVerdict(verdict) {
-  const { kind, ticket } = verdict;
-  const { title, vibration } = KINDS[kind];
-  screen.dataset.kind = kind;
-  cover(true);
-  write({
-    "verdict-title": title,
-    "verdict-detail": detailOf(verdict),
-    "verdict-message": ticket ? messageText(ticket.message) : "",
-    "verdict-signer": ticket ? `Signed by ${printable(ticket.signer)}` : "",
-    next: kind === "checking" ? "Cancel" : "Next",
-    "last-scan": kind === "admit" && ticket ? `In at ${clockText(ticket.time)}: ${messageText(ticket.message)}` : "",
-  });
-  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(vibration);
-}
-
-export function hideVerdict() {
-  cover(false);
-  delete screen.dataset.kind;
-  write({ "verdict-title": "", "verdict-detail": "", "verdict-message": "", "verdict-signer": "" });
+export function showVerdict(verdict, heading = "") {
+  const ticket = verdict?.ticket;
+  const texts = {
+    "verdict-scan": heading,
+    "verdict-title": verdict && TITLES[verdict.kind],
+    "verdict-detail": verdict && detailOf(verdict),
+    "verdict-message": ticket && messageText(ticket.message),
+    "verdict-signer": ticket?.signer && `Signed by ${printable(ticket.signer)}`,
+    "verdict-note": verdict?.note,
+  };
+  for (const [id, text] of Object.entries(texts)) element(id, HTMLElement).textContent = text ?? "";
+  if (verdict) screen.dataset.kind = verdict.kind;
+  else delete screen.dataset.kind;
+  screen.hidden = !verdict;
+  for (const part of document.querySelectorAll(".covered")) part.toggleAttribute("inert", !screen.hidden);
+  message.scrollTop = 0;
+  fitMessage();
 }
