@@ -101,10 +101,7 @@ std::optional<Header> Header::find(std::string_view line, const Shape& shape) {
 }
 
 std::optional<Header> Header::suppose(std::string_view line, const Shape& shape) {
-    const auto is_binary = [](char each) { return static_cast<unsigned char>(each) < '\t'; };
-    if (std::ranges::any_of(line, is_binary) || line.starts_with('[') || line.starts_with('{') ||
-        may_hold_signature(line))
-        return {};
+    if (line.starts_with('[') || line.starts_with('{') || may_hold_signature(line)) return {};
     for (const Dialect& dialect : kDialects) {
         Header header(dialect, line, shape);
         const bool is_only_column = shape.needs() == Needs::message && &dialect == std::end(kDialects) - 1;

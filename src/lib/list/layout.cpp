@@ -18,6 +18,25 @@ bool begins_json_record(std::string_view line) {
     return line.starts_with('{') && trim_blanks(line.substr(1)).starts_with('"');
 }
 
+bool is_binary(std::string_view line) {
+    return std::ranges::any_of(bytes_of(line), [](std::uint8_t byte) { return byte < '\t'; });
+}
+
+/// The cause, if it is plain without supposing a header.
+template <class Lines>
+std::optional<Error> evident_fault(const Lines& lines) {
+    const std::string& first = lines.front().text;
+    if (trim_blanks(first) == "[" || first.starts_with("[{")) return stream::json_array_error();
+    if (std::optional<Error> known = explain(Subject::list, bytes_of(first))) return known;
+    for (const auto& [text, number] : lines) {
+        if (!has_too_many_columns(text)) continue;
+        return Error(ErrorKind::limit,
+                     "line " + std::to_string(number) + " has more columns than the limit of 16384",
+                     "remove those that are not needed");
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::string layout_hint(const Shape& shape) {
@@ -89,28 +108,21 @@ bool Layout::suppose_header(std::span<const Seen> lines, Test test) {
 void Layout::give_up(bool more_may_come) {
     const std::vector<Seen> lines = std::exchange(unexplained_, {});
     if (fault_ || lines.empty()) return;
-    fault_ = explain(Subject::list, bytes_of(lines[0].text));
-    if (trim_blanks(lines[0].text) == "[" || lines[0].text.starts_with("[{"))
-        fault_ = stream::json_array_error();
+    fault_ = evident_fault(lines);
     if (fault_) return;
-    if (const auto wide = std::ranges::find_if(lines, has_too_many_columns, &Seen::text);
-        wide != lines.end()) {
-        fault_ = Error(ErrorKind::limit,
-                       "line " + std::to_string(wide->number) + " has more columns than the limit of 16384",
-                       "remove those that are not needed");
-        return;
-    }
 
     const bool is_signed = shape_.needs() != Needs::message;
+    const bool is_text = std::ranges::none_of(lines, is_binary, &Seen::text);
     const auto precedes_signature = [](const Header&, std::string_view next) {
         return may_hold_signature(next);
     };
     const auto precedes_row = [](const Header& header, std::string_view next) { return header.fits(next); };
-    bool is_found = is_signed && suppose_header(lines, precedes_signature);
-    if (!is_found && !(is_signed && more_may_come)) is_found = suppose_header(lines, precedes_row);
+    const auto precedes_any = [](const Header&, std::string_view) { return true; };
+    // A supposed header makes all later lines malformed, so a stray line or two on a pipe must not give one.
+    const bool is_found = is_text && ((is_signed && suppose_header(lines, precedes_signature)) ||
+                                      (!(is_signed && more_may_come) && suppose_header(lines, precedes_row)));
     if (!has_seen_too_much_) {
-        if (!is_found && !is_signed)
-            suppose_header(lines, [](const Header&, std::string_view) { return true; });
+        if (is_text && !is_found && !is_signed) suppose_header(lines, precedes_any);
     } else if (is_found) {
         fault_ = Error(fault_->kind(),
                        fault_->what() + std::string("; no other is within the limit of 1000 title lines"),
