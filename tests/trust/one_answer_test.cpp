@@ -326,7 +326,7 @@ TEST_CASE("verify and batch-verify give the library's answer", "[may-skip]") {
         tool.write("bare", bytes_of(list_for(question, shape, Holder::flags)));
         CHECK(tool.run("verify -p key m" + question.flags()) == status);
         CHECK(tool.run("batch-verify -p key bare" + question.flags()) == status);
-        CHECK(tool.run("batch-verify whole" + question.reading_flags()) == status);
+        CHECK(tool.run("batch-verify --any-key whole" + question.reading_flags()) == status);
     }
     CHECK(seen.size() == 3);
 }

@@ -1,9 +1,7 @@
-#include <algorithm>
 #include <charconv>
 
-#include "base/json_line.hpp"
 #include "base/text.hpp"
-#include "cli/console.hpp"
+#include "cli/answer_printer.hpp"
 #include "cli/keyring_options.hpp"
 #include "cli/list_options.hpp"
 #include "cli/options.hpp"
@@ -12,7 +10,6 @@
 #include "edhs/files.hpp"
 #include "edhs/truncate.hpp"
 #include "edhs/verify_list.hpp"
-#include "list/record_id.hpp"
 #include "system/descriptors.hpp"
 
 namespace edhs::cli {
@@ -40,24 +37,6 @@ std::string describe_shard(const Shard& shard, const ListSummary& summary) {
            (shard.size ? "; " + counted(summary.bytes_beyond, "byte") + " beyond --size" : "");
 }
 
-/// Appends `json` on one line, and so that it cannot steer a terminal. Only its strings can hold what is not
-/// ASCII, and only the space between its values can hold a control character.
-void append_safe_json(std::string& out, std::string_view json) {
-    const auto is_plain = [](char each) { return each >= ' ' && each <= '~'; };
-    while (!json.empty()) {
-        const auto plain = static_cast<std::size_t>(std::ranges::find_if_not(json, is_plain) - json.begin());
-        out += json.substr(0, plain);
-        json.remove_prefix(plain);
-        if (json.empty()) break;
-        const auto [code, size] = first_character(json);
-        if (code > ' ') {
-            const std::string quoted = json_string(json.substr(0, size));
-            out.append(quoted, 1, quoted.size() - 2);
-        }
-        json.remove_prefix(std::max<std::size_t>(size, 1));
-    }
-}
-
 std::vector<RequiredClaim> parse_claims(const Texts& texts) {
     std::vector<RequiredClaim> claims;
     for (const std::string& text : texts) {
@@ -70,72 +49,6 @@ std::vector<RequiredClaim> parse_claims(const Texts& texts) {
     }
     return claims;
 }
-
-/// Prints answers and counts them.
-class AnswerPrinter {
-public:
-    explicit AnswerPrinter(bool json) : json_(json) {}
-
-    void add(std::span<const RecordAnswer> answers, double fraction) {
-        text_.clear();
-        for (const RecordAnswer& answer : answers) {
-            ++counts_[static_cast<std::size_t>(answer.status)];
-            if (json_) {
-                append_json(answer);
-            } else if (answer.status != RecordStatus::valid) {
-                text_.append(describe_record(answer.line, answer.id, name(answer.status), reason(answer))) +=
-                    '\n';
-            }
-        }
-        if (!text_.empty()) progress_.clear();
-        print(text_);
-        progress_.update(tally(), fraction);
-    }
-
-    Exit finish(const ListSummary& summary, const std::string& more) {
-        progress_.clear();
-        note_summary(summary);
-        note(tally() + more);
-        if (count(RecordStatus::malformed) > 0 || summary.fault) return Exit::error;
-        return count(RecordStatus::invalid) > 0 ? Exit::invalid : Exit::ok;
-    }
-
-private:
-    static std::string reason(const RecordAnswer& answer) {
-        return answer.error ? reason_of(*answer.error) : answer.reason;
-    }
-
-    [[nodiscard]] std::uint64_t count(RecordStatus status) const {
-        return counts_[static_cast<std::size_t>(status)];
-    }
-
-    [[nodiscard]] std::string tally() const {
-        using enum RecordStatus;
-        return counted(count(valid) + count(invalid) + count(malformed), "record") + ": " +
-               std::to_string(count(valid)) + " valid, " + std::to_string(count(invalid)) + " invalid, " +
-               std::to_string(count(malformed)) + " malformed";
-    }
-
-    void append_json(const RecordAnswer& answer) {
-        JsonLine line(text_);
-        add_id(line.add("line", answer.line), answer.id).add("status", name(answer.status));
-        if (answer.key != nullptr) {
-            line.add("key", answer.key->origin);
-            if (!answer.key->signer().empty()) line.add("signer", answer.key->signer());
-        }
-        if (answer.status != RecordStatus::valid) line.add("reason", reason(answer));
-        if (answer.has_claims) {
-            line.add_json("claims", "");
-            append_safe_json(text_, answer.payload);
-        }
-        line.end();
-    }
-
-    bool json_;
-    std::string text_;
-    std::uint64_t counts_[3] = {};
-    Progress progress_;
-};
 
 class BatchVerify final : public Command {
 public:

@@ -93,8 +93,13 @@ bool looks_like_token(std::string_view line) {
 }
 
 const Member* find_member(stream::Members object, std::string_view name) {
-    const auto found = std::ranges::find(object, name, &Member::name);
-    return found == object.end() ? nullptr : &*found;
+    for (const Member& member : object) {
+        // Most claims have names of three letters, so the first spares many a call of memcmp.
+        if (member.name.size() == name.size() && (name.empty() || member.name[0] == name[0]) &&
+            member.name == name)
+            return &member;
+    }
+    return nullptr;
 }
 
 void Jws::parse(std::string_view token) {

@@ -29,26 +29,30 @@ void set_malformed(RecordAnswer& answer, const Error& error) {
     answer.error = std::make_shared<Error>(error);
 }
 
-void Trials::add(Trial trial, const PublicKey* own_key, const RecordSignature& signature,
+void Trials::add(const Trial& trial, const PublicKey* own_key, const RecordSignature& signature,
                  const RecordMessage& message) {
+    std::uint32_t first = 0;
     if (trial.keys.named.empty() && trial.keys.size() > 1) {
         const std::uint32_t last = last_signer_[static_cast<std::size_t>(trial.keys[0].public_key.scheme())];
-        trial.first = last < trial.keys.size() ? last : 0;
+        if (last < trial.keys.size()) first = last;
     }
-    trial.has_leading_space = message.has_leading_space;
-    const PublicKey& key = own_key != nullptr ? *own_key : trial.keys[trial.first].public_key;
+    const PublicKey& key = own_key != nullptr ? *own_key : trial.keys[first].public_key;
     if (signature.bits != 0)
         check_truncation(key.scheme(), signature.bits, search(key.scheme(), signature.bits).fold);
 
+    Trial* added = nullptr;
     const bool is_file = message.field == Field::file;
     if (is_file || signature.bits > kMostShallowBits) {
         slow_.push_back(
             {{key, signature.bytes, message.bytes, signature.domain}, trial, signature.bits, is_file});
-        return;
+        added = &slow_.back().trial;
+    } else {
+        Queue& queue = signature.bits == 0 ? whole_ : truncated_[{key.scheme(), signature.bits}];
+        queue.entries.push_back({key, signature.bytes, message.bytes, signature.domain});
+        added = &queue.trials.emplace_back(trial);
     }
-    Queue& queue = signature.bits == 0 ? whole_ : truncated_[{key.scheme(), signature.bits}];
-    queue.entries.push_back({key, signature.bytes, message.bytes, signature.domain});
-    queue.trials.push_back(trial);
+    added->first = first;
+    added->has_leading_space = message.has_leading_space;
 }
 
 void Trials::settle(std::span<RecordAnswer> answers, const std::function<void(std::size_t count)>& known) {
@@ -153,10 +157,12 @@ bool Trials::take_signer(const Trial& trial, const PublicKey& key, RecordAnswer&
             last_signer_[static_cast<std::size_t>(key.scheme())] =
                 static_cast<std::uint32_t>(present_place(trial));
     }
-    answer.reason = trial.objection;
     if (trial.objection.empty()) {
         answer.status = RecordStatus::valid;
         answer.key = signer;
+        answer.reason.clear();
+    } else {
+        answer.reason = trial.objection;
     }
     return true;
 }

@@ -37,7 +37,7 @@ public:
         : rule_(rule), options_(options), root_(root), verifier_(options.batch, prepared_memory) {}
 
     /// `own_key` is the record's, if it has one. What the arguments point to must last until `settle`.
-    void add(Trial trial, const PublicKey* own_key, const RecordSignature& signature,
+    void add(const Trial& trial, const PublicKey* own_key, const RecordSignature& signature,
              const RecordMessage& message);
 
     /// Gives the verdicts. Before anything slow, and at the end, `known` is told how many answers are final.
