@@ -116,7 +116,15 @@ LINES = {
     'a@x valid-before="2031-05-17" {alice}': "not a time",
     'a@x valid-before="20310231" {alice}': "not a time",
     'a@x valid-after="20200101",valid-before="20200101" {alice}': "not later",
-    "a@x {alice}\n@revoked * {bob}": "@revoked",
+    "a@x {alice}\n@revoked * {bob}": 0,
+    "a@x {alice}\n@revoked * {alice}": 1,
+    "@Revoked {alice}\na@x {alice}": 1,
+    "a@x {alice}\n\ufeff@revoked {alice}": 1,
+    "me,tunnel {alice}": 0,
+    "me,pty {alice}": 0,
+    "me,cert-authority {alice}": "no option 'me'",
+    'a@x from="192.0.2.1" {alice}': "for logging in",
+    "a@x no-touch-required {alice}": "for logging in",
     "a@x cert-authority {alice}": "cert-authority",
     "a@x {alice}\nsome words": "no SSH key",
 }
@@ -127,6 +135,13 @@ def test_options_are_parsed(sh, keys):
         Path("ring").write_bytes(line.format(**keys).encode())
         result = sh("edhs verify -p ring --namespace git m", expected if isinstance(expected, int) else 2)
         assert isinstance(expected, int) or expected in result.err, line
+
+
+def test_a_local_date_in_summer_is_in_standard_time(sh, keys, monkeypatch):
+    monkeypatch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+    Path("allowed").write_text(f'a valid-before="203107011200" {keys["alice"]}\n')
+    sh("edhs verify -p allowed --namespace git --at 2031-07-01T11:00:00Z m")
+    sh("edhs verify -p allowed --namespace git --at 2031-07-01T11:00:01Z m", 1)
 
 
 def test_answers_name_the_signer(sh, keys):
@@ -155,6 +170,49 @@ def test_unusable_keys_are_counted(sh, keys):
         "passed over 2 keys" in sh("cat rsa.pub alice.pub big.pub | edhs verify -p - --namespace git m").err
     )
     assert "none of its 2 keys" in sh("cat rsa.pub big.pub | edhs verify -p - m", 2).err
+
+
+@needs_ssh
+def test_a_trusted_signer_that_cannot_be_checked_is_no_forger(sh, keys):
+    sh("ssh-keygen -q -t rsa -b 1024 -N '' -f rsa; ssh-keygen -q -Y sign -f rsa -n file < m > rsa.sig")
+    sh("ssh-keygen -q -s bob.key -I id -n a nist.pub; cp nist.key nist")
+    sh("ssh-keygen -q -Y sign -f nist-cert.pub -n file < m > cert.sig")
+    sh("(echo a $(<alice.pub); echo r $(<rsa.pub); echo a cert-authority $(<bob.pub)) > allowed")
+    for signature, signer in [("rsa.sig", "r"), ("cert.sig", "a")]:
+        sh(f"ssh-keygen -Y verify -f allowed -I {signer} -n file -s {signature} < m")
+        assert "the signer is trusted" in sh(f"edhs verify -p allowed -s {signature} m", 2).err
+        sh(f"edhs verify -p allowed -s {signature} --namespace git m", 1)
+        sh(f"edhs verify -p alice.pub -s {signature} m", 1)
+    sh("edhs verify -p allowed --signer a -s rsa.sig m", 1)
+    assert "RSA" in sh("edhs verify -p allowed --signer r -s rsa.sig m", 2).err
+
+
+@pytest.mark.parametrize("form", ["minisign", "signify"])
+def test_minisign_and_signify_keys_in_a_row(sh, form):
+    sh(f"echo hi > m; for k in a b c; do edhs keygen -o $k --format {form}; done")
+    sh("for k in a b c; do edhs sign -k $k.key -o $k.sig m; done")
+    for make in ["cat a.pub b.pub", "tail -qn 1 a.pub b.pub", "(cat a.pub; echo '# b'; tail -n 1 b.pub)"]:
+        sh(f"{make} > ring; edhs verify -p ring -s a.sig m; edhs verify -p ring -s b.sig m")
+        assert "another key" in sh("edhs verify -p ring -s c.sig m", 1).out
+    sh("echo @revoked $(tail -n 1 b.pub) >> ring; edhs verify -p ring -s a.sig m")
+    assert "revoked" in sh("edhs verify -p ring -s b.sig m", 1).out
+    assert "more than one key" in sh("cat a.pub b.pub | edhs key show -", 2).err
+    assert "line 6: " in sh("cat a.pub b.pub a.sig | edhs verify -p - -s a.sig m", 2).err
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_a_certificate_gives_its_key_its_dates(sh):
+    sh("echo hi > m; edhs keygen -o k; edhs sign -k k.key m")
+    sh("openssl req -x509 -key k.key -subj /CN=k -days 2 -out k.crt")
+    sh("openssl x509 -in k.crt -outform der > k.der")
+    sh("edhs key convert k.crt --format jwk > k.jwk; edhs key convert k.crt --format jwks > k.jwks")
+    shown = json.loads(sh("edhs key show --json k.crt").out)
+    for key in ["k.crt", "k.der", "k.jwk", "k.jwks"]:
+        sh(f"edhs verify -p {key} m; edhs verify -p {key} --at {shown['valid_before']} m")
+        late = sh(f"edhs verify -p {key} --at 2999-01-01T00:00:00Z m", 1).out
+        assert f"expired at {shown['valid_before']}" in late
+        early = sh(f"edhs verify -p {key} --at 2001-01-01T00:00:00Z m", 1).out
+        assert f"not valid until {shown['valid_after']}" in early
 
 
 def test_a_jwk_set(sh, keys):

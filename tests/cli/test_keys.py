@@ -170,7 +170,8 @@ def test_keys_of_other_kinds_are_named(sh):
         (b"== ed25519v1-secret: type0 ==\0\0\0" + SEED + PUBLIC, "Tor expanded key"),
         (b"ED25519-V3:" + base64.b64encode(SEED + PUBLIC), "Tor expanded key"),
         (
-            b"sk-ssh-ed25519@openssh.com " + base64.b64encode(b"\0\0\0\x1ask-ssh-ed25519@openssh.com"),
+            b"sk-ssh-ed25519@openssh.com "
+            + base64.b64encode(b"\0\0\0\x1ask-ssh-ed25519@openssh.com\0\0\0 " + PUBLIC + b"\0\0\0\4ssh:"),
             "hardware-backed",
         ),
         (jwk(crv="X25519"), "X25519"),
@@ -280,11 +281,19 @@ def test_a_jwk_set_holds_public_halves_with_names(sh):
     Path("b").write_bytes(jwk(PUBLIC[::-1], kid="second"))
     sh("edhs keygen -o c --scheme p256")
     first, second, third = json.loads(sh("edhs key convert a b c.key --format jwks").out)["keys"]
-    assert first == json.loads(jwk(kid="kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k"))  # RFC 8037, A.3.
-    assert second == json.loads(jwk(PUBLIC[::-1], kid="second"))
+    assert (first, second) == (json.loads(jwk(kid="a")), json.loads(jwk(PUBLIC[::-1], kid="second")))
     point = json.loads(sh("edhs key convert c.pub --format jwk").out)
+    assert third == point | {"kid": "c"}
+
+    def kids(command):
+        return [key["kid"] for key in json.loads(sh(f"{command} --format jwks").out)["keys"]]
+
+    assert kids("mkdir x; cp c.pub x/a.pub; edhs key convert a x/a.pub") == ["a", "a-2"]
+    assert kids("edhs key convert - < a") == ["kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k"]  # RFC 8037, A.3.
     members = json.dumps(point, sort_keys=True, separators=(",", ":")).encode()
-    assert third == point | {"kid": base64url(hashlib.sha256(members).digest())}
+    assert kids("edhs key convert - < c.pub") == [base64url(hashlib.sha256(members).digest())]
+    sh("edhs key convert a b --format jwks -o set")
+    assert kids("edhs key convert set c.pub -r b") == ["a", "c"]
     assert "--format jwks" in sh("edhs key convert a b --format jwk", 2).err
 
 

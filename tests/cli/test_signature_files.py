@@ -3,7 +3,6 @@
 import base64
 import contextlib
 import hashlib
-import json
 import os
 import re
 import shutil
@@ -149,14 +148,14 @@ def test_legacy_signatures(sh):
     sh("edhs keygen -o k --format minisign; edhs key convert k.pub --format signify > s.pub")
     sh("edhs sign -k k.key m; edhs sign -k k.key --legacy -o legacy m; head -n 2 legacy > cut")
     assert sh("edhs verify -p k.pub --no-legacy m; edhs verify -p k.pub -s legacy m").err == ""
-    assert "no trusted comment" in sh("edhs verify -q -p k.pub -s cut m").err
-    assert "warning" in json.loads(sh("edhs verify --json -p k.pub -s cut m").out)
+    sh("cp cut cut.minisig; cat cut m > embedding")
+    for flags in ["-p k.pub -s cut m", "-p s.pub -s cut.minisig m", "-p k.pub --embedded embedding"]:
+        assert "no trusted comment" in sh(f"edhs verify {flags}", 2).err
+        sh(f"edhs verify --sig-format signify {flags}")
     assert sh('edhs verify -p s.pub -s cut m; edhs verify -P "$(tail -n 1 k.pub)" -s cut m').err == ""
     for key in ["k.pub", "s.pub"]:
         for signature in ["legacy", "cut"]:
             assert "legacy" in sh(f"edhs verify -p {key} --no-legacy -s {signature} m", 1).out
-    sh("sha256sum m k.pub | edhs sign -k k.key --format signify --embedded > sums")
-    assert sh("edhs verify -p k.pub --check sums").err.count("warning") == 1
     assert "no key here" in sh("edhs keygen -o bare; edhs verify -p bare.pub --no-legacy m", 2).err
 
 

@@ -63,7 +63,9 @@ TEST_CASE("the key decides the protocol, unless the format is named") {
             INFO(name(key_format) << " key, " << name(format) << " signature");
             const Bytes file = FileSigner(key, {.format = format}).sign(kMessage);
             CHECK(is_signature_file(file));
-            const bool own = protocol_of(key_format) == protocol_of(format);
+            const bool lacks_comment =
+                key_format == KeyFormat::minisign && format == SignatureFormat::signify;
+            const bool own = protocol_of(key_format) == protocol_of(format) && !lacks_comment;
             CHECK(kind_thrown([&] { return checker.check(file, kMessage); }) ==
                   (own ? std::nullopt : std::optional(ErrorKind::wrong_protocol)));
             const SignatureChecker crossing(keyring_of(key), {.format = format});

@@ -110,6 +110,12 @@ private:
         Keyring keyring = key_.load_keyring();
         key_.passphrase().refuse_if_unused("no key is encrypted", "leave it out");
         revoked_.apply(keyring, key_.reading());
+        for (const TrustedKey& key : keyring.keys()) {
+            if (key.revoked || (!key.namespaces && !key.application)) continue;
+            throw Error(ErrorKind::unsupported,
+                        "the key " + key.name() + " is for SSH signatures alone, which a JWK cannot say",
+                        "leave its line out");
+        }
         GateRules rules = rules_.load();
         rules.add(keyring);
         write_file(output, encode_jwk_set(keyring, rules.json(), SignatureFormat::raw), {.replace = force_});

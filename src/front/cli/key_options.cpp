@@ -3,9 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "edhs/files.hpp"
+#include "format/jwk_set.hpp"
 #include "format/protocol.hpp"
 #include "system/file_pair.hpp"
 
@@ -177,8 +180,10 @@ Keyring SecretKeyOptions::load_keyring() {
 
 void note_passed_over(const Keyring& keyring, const std::string& name, std::size_t count) {
     if (count == 0) return;
+    const auto keys = keyring.passed_over().last(count);
+    const auto odd = std::ranges::find_if_not(keys, is_other_algorithm, &PassedOverKey::reason);
     note(name + ": passed over " + counted(count, "key") + " that edhs cannot use" +
-         (count == 1 ? ": " : "; of the first: ") + keyring.passed_over().last(count).front().reason.what());
+         (odd == keys.end() ? "" : (count == 1 ? ": " : "; of one: ") + std::string(odd->reason.what())));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

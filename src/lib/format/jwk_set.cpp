@@ -34,8 +34,9 @@ void add_jwk(const Member& item, ReadTo purpose, KeySet& set) {
                                                                  .revoked = true});
     } catch (const Error& error) {
         if (error.remedy() == Remedy::take_public_half) throw;
-        if (purpose == ReadTo::revoke && error.kind() != ErrorKind::unsupported) throw;
-        set.passed_over.push_back({.reason = error, .label = kid, .kid = kid});
+        if (purpose == ReadTo::revoke && !is_other_algorithm(error)) throw;
+        set.passed_over.push_back(
+            {.reason = error, .label = kid, .kid = kid, .revoked = purpose == ReadTo::revoke});
     }
 }
 
@@ -55,11 +56,12 @@ Error secret_for_public() {
         .with(Remedy::take_public_half);
 }
 
-Error unsupported_key(const std::string& what) {
-    return Error(ErrorKind::unsupported, "this is " + what + ", which edhs cannot use",
-                 "use an Ed25519, Ed448 or P-256 key")
-        .with(Remedy::generate_key);
+Error unknown_key(const std::string& what) {
+    return {ErrorKind::unsupported, "this is " + what + ", which edhs cannot use",
+            "use an Ed25519, Ed448 or P-256 key"};
 }
+
+Error unsupported_key(const std::string& what) { return unknown_key(what).with(Remedy::generate_key); }
 
 Jwk::Jwk(std::string_view text) {
     try {
@@ -113,7 +115,7 @@ Scheme Jwk::scheme() const {
     if (type.ends_with("-HSM")) type.remove_suffix(4);  // Azure's Key Vault tells where the secret is.
     if (type == "RSA") throw unsupported_key("an RSA key");
     if (type == "oct") throw unsupported_key("a symmetric key");
-    if (type != "EC" && type != "OKP") throw unsupported_key("a key of the type " + quoted_text(type));
+    if (type != "EC" && type != "OKP") throw unknown_key("a key of the type " + quoted_text(type));
     const std::string curve(string("crv"));
     for (const Scheme scheme : {Scheme::ed25519, Scheme::ed448, Scheme::p256}) {
         if (curve != kJwkCurves[static_cast<std::size_t>(scheme)]) continue;
@@ -122,7 +124,9 @@ Scheme Jwk::scheme() const {
     }
     if (curve == "X25519" || curve == "X448")
         throw unsupported_key("an " + curve + " key, for key agreement");
-    throw unsupported_key("a key on the curve " + quoted_text(curve));
+    const std::string what = "a key on the curve " + quoted_text(curve);
+    throw curve == "P-384" || curve == "P-521" || curve == "secp256k1" ? unsupported_key(what)
+                                                                       : unknown_key(what);
 }
 
 Bytes Jwk::coordinate(std::string_view name, std::size_t size) const {

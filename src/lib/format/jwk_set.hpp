@@ -15,8 +15,12 @@ bool algorithm_fits(std::string_view algorithm, Scheme scheme);
 
 Error malformed_jwk(const std::string& cause);
 Error secret_for_public();
-/// The error for a key that is `what`: "an RSA key", say.
+/// The error for a key that is `what`, "an RSA key" say, and so cannot be one that edhs verifies under.
 Error unsupported_key(const std::string& what);
+/// The same for one that might be such a key in a form that edhs does not read, or with a slip in its type.
+Error unknown_key(const std::string& what);
+/// Whether `error` is of the first sort. No other key may be passed over among those that are revoked.
+inline bool is_other_algorithm(const Error& error) { return error.remedy() == Remedy::generate_key; }
 
 /// One JWK, or a set of them. A member that is null counts as absent. All but `has` throw `Error`.
 class Jwk {

@@ -43,7 +43,7 @@ KeyFile read_armored_key(std::string_view text, const KeyRequest& request) {
     const Armored block = choose_block(text, request);
     if (block.label.starts_with("RSA ")) throw unsupported_key("an RSA key");
     if (block.label.starts_with("DSA ")) throw unsupported_key("a DSA key");
-    if (block.label.starts_with("PGP ")) throw unsupported_key("an OpenPGP key");
+    if (block.label.starts_with("PGP ")) throw unknown_key("an OpenPGP key");
     if (has_marker(block.body, "Proc-Type:")) {
         throw Error(ErrorKind::unsupported,
                     "the key is encrypted in OpenSSL's old way, which edhs does not read",

@@ -29,11 +29,11 @@ std::string take_oid(FieldReader& fields) {
     for (const auto& [known, what] : kForeignOids) {
         if (oid == known) throw unsupported_key(what);
     }
-    throw unsupported_key(otherwise);
+    throw unknown_key(otherwise);
 }
 
 void require_p256(FieldReader parameters) {
-    if (!parameters.next_is(DerTag::object_identifier)) throw unsupported_key("a key on an unnamed curve");
+    if (!parameters.next_is(DerTag::object_identifier)) throw unknown_key("a key on an unnamed curve");
     const std::string oid = take_oid(parameters);
     if (oid != kP256Oid) refuse_oid(oid, "a key on another curve");
     parameters.finish();

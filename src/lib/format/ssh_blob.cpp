@@ -27,8 +27,8 @@ Scheme ssh_scheme(std::string_view type) {
     if (type.ends_with(kCertificateSuffix)) throw unsupported_key("an SSH certificate");
     if (type == "ssh-rsa") throw unsupported_key("an RSA key");
     if (type == "ssh-dss") throw unsupported_key("a DSA key");
-    throw unsupported_key(type.starts_with("ecdsa-") ? "an ECDSA key on another curve than P-256"
-                                                     : "an SSH key of an unknown type");
+    if (type.starts_with("ecdsa-")) throw unsupported_key("an ECDSA key on another curve than P-256");
+    throw unknown_key("an SSH key of an unknown type");
 }
 
 }  // namespace

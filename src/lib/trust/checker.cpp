@@ -44,10 +44,14 @@ CheckResult SignatureChecker::open_embedded(Message signature, const Sink& write
     if (saved.may_embed()) {
         // The message that is used must be the one that was verified, whatever happens to the file meanwhile.
         Rereadable message(saved, Rereadable::Copy::always);
-        CheckResult result = check(saved.header(), message.from_start());
-        if (result.valid()) message.from_start().feed(write);
         // A blank message cannot be told from none, unless it verifies.
-        if (result.valid() || saved.embeds()) return result;
+        try {
+            CheckResult result = check(saved.header(), message.from_start());
+            if (result.valid()) message.from_start().feed(write);
+            if (result.valid() || saved.embeds()) return result;
+        } catch (const Error& error) {
+            if (error.remedy() != Remedy::name_signature_format || saved.embeds()) throw;
+        }
     }
     const bool detached = saved.may_embed() || recognise_container(decode_text(saved.whole())) != nullptr;
     throw Error(ErrorKind::malformed, detached ? "the signature is detached: it embeds no message"

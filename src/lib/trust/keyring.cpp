@@ -3,15 +3,29 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/uint.hpp"
 #include "trust/rule.hpp"
 #include "trust/ssh_revocations.hpp"
 
 namespace edhs {
 namespace {
 
+/// The lenient policies take y + p for y, and −0 for x = 0, which goes with y = ±1.
+std::string canonical_ed25519(ByteView bytes) {
+    constexpr U256 kPrime{~0ULL - 18, ~0ULL, ~0ULL, ~0ULL >> 1}, kOne{1};
+    U256 y = U256::load(bytes.data());
+    y.w[3] &= kPrime.w[3];
+    if (y >= kPrime) y = y - kPrime;
+    std::array<std::uint8_t, 32> canonical;
+    y.store(canonical.data());
+    if (bytes.back() >= 0x80 && y != kOne && y != kPrime - kOne) canonical.back() |= 0x80;
+    return std::string(text_of(canonical));
+}
+
 /// The same for all encodings of a key: a P-256 point is compressed.
 std::string point_of(const PublicKey& key) {
     const ByteView bytes = key.bytes();
+    if (key.scheme() == Scheme::ed25519) return canonical_ed25519(bytes);
     if (key.scheme() != Scheme::p256 || bytes.size() == 33) return std::string(text_of(bytes));
     return static_cast<char>(2 | (bytes.back() & 1)) + std::string(text_of(bytes.subspan(1, 32)));
 }

@@ -56,7 +56,7 @@ private:
             ++minisign_keys;
             has_marked_key |= take_revoked_marker(line);
         });
-        if (remarks > 0 && others == 0 && is_utf8(text) && text.starts_with("# ")) return true;
+        if (remarks > 0 && others == 0 && is_utf8(text)) return true;  // A raw key may begin with #.
 
         const std::string_view start = trimmed_start(text);
         const bool is_commented = start.starts_with(kUntrustedComment);
@@ -89,9 +89,8 @@ private:
             set_.keys.push_back(read());
             return true;
         } catch (const Error& error) {
-            // What is merely wrapped in a way that edhs does not read may be a key that it trusts elsewhere.
-            const bool is_other_algorithm = error.remedy() == Remedy::generate_key;
-            if (purpose_ == ReadTo::revoke ? !is_other_algorithm : error.kind() != ErrorKind::unsupported)
+            if (purpose_ == ReadTo::revoke ? !is_other_algorithm(error)
+                                           : error.kind() != ErrorKind::unsupported)
                 throw;
             set_.passed_over.push_back({error});
             return false;

@@ -89,7 +89,8 @@ ReadSignature SignatureReader::read(ByteView saved, std::string_view path) const
         const Candidates keys = rule.candidates(scheme, claim);
         for (std::size_t i = 0; i < keys.size(); ++i) signature.keys.push_back(&keys[i]);
     }
-    if (format == SignatureFormat::signify && !options_.format) require_trusted_comment(signature.keys, path);
+    if (format == SignatureFormat::signify && !options_.format && !options_.refuse_legacy)
+        require_trusted_comment(signature.keys, path);
     return signature;
 }
 

@@ -63,6 +63,11 @@ std::string refusal_of(const TrustedKey& key, Time at, const SignatureClaim& cla
     return key.out_of_date(at);
 }
 
+/// Adds `key` to those of one name, which is nearly always one key's alone.
+void add_once(std::vector<const TrustedKey*>& keys, const TrustedKey& key) {
+    if (keys.empty() || keys.back()->public_key != key.public_key) keys.push_back(&key);
+}
+
 template <class Index>
 std::span<const TrustedKey* const> keys_under(const Index& index, std::string_view name) {
     const auto found = index.find(name);
@@ -116,7 +121,8 @@ TrustRule::TrustRule(const Keyring& keys, Protocol protocol, std::optional<Signa
 
     const std::size_t most = entries_.size() + kMostFormerKeys;
     for (auto key = keys.revoked_.rbegin(); key != keys.revoked_.rend() && entries_.size() < most; ++key) {
-        if (entries_near(key->public_key).empty()) enter(*key);
+        // One without an id would pass for the signer of everyone else's minisign signatures.
+        if (entries_near(key->public_key).empty() && (key->id || protocol != Protocol::minisign)) enter(*key);
     }
     for (const PassedOverKey& key : keys.passed_over()) {
         if (key.kid.empty()) continue;
@@ -137,10 +143,16 @@ void TrustRule::enter(const TrustedKey& key) {
         });
     };
     if (is_first([](const TrustedKey&) { return true; })) group.all.push_back(&key);
-    if (is_first([&](const TrustedKey& other) { return other.id == key.id; }))
-        (key.id ? group.by_id[text_of(*key.id)] : group.without_id).push_back(&key);
-    if (is_first([&](const TrustedKey& other) { return other.kid == key.kid; }))
-        (key.kid.empty() ? group.without_kid : group.by_kid[key.kid]).push_back(&key);
+    if (key.id) {
+        add_once(group.by_id[text_of(*key.id)], key);
+    } else if (is_first([](const TrustedKey& other) { return !other.id; })) {
+        group.without_id.push_back(&key);
+    }
+    if (!key.kid.empty()) {
+        add_once(group.by_kid[key.kid], key);
+    } else if (is_first([](const TrustedKey& other) { return other.kid.empty(); })) {
+        group.without_kid.push_back(&key);
+    }
     earlier.push_back(&key);
     entries_.push_back(&key);
 }
@@ -194,7 +206,10 @@ const PassedOverKey* TrustRule::unusable_signer(const SignatureClaim& claim) con
 
 bool TrustRule::names_revoked(const SignatureClaim& claim) const {
     if (claim.key != nullptr && keyring_->is_revoked(*claim.key)) return true;
-    if (claim.id) return std::ranges::count(keyring_->revoked_, claim.id, &TrustedKey::id) != 0;
+    const auto has_name = [&](const TrustedKey& key) {
+        return (claim.id && key.id == claim.id) || (claim.kid && !key.kid.empty() && key.kid == *claim.kid);
+    };
+    if ((claim.id || claim.kid) && std::ranges::any_of(keyring_->revoked_, has_name)) return true;
     const PassedOverKey* signer = unusable_signer(claim);
     const auto lists_it = [&](const auto& list) { return list->lists_blob(claim.ssh_blob); };
     return (signer != nullptr && signer->revoked) ||
