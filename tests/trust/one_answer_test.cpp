@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/domain.hpp"
 #include "base/json_line.hpp"
 #include "base/names.hpp"
 #include "edhs/codec.hpp"
@@ -33,8 +34,7 @@ struct Question {
     Policy policy = Policy::standard;
 
     [[nodiscard]] Domain domain() const {
-        return {variant.value_or(context ? Variant::ctx : Variant::pure),
-                context ? ByteView(*context) : ByteView()};
+        return domain_of(variant, context ? ByteView(*context) : ByteView());
     }
     [[nodiscard]] bool has_domain() const { return variant || context; }
 
