@@ -285,8 +285,8 @@ MUTANTS = [
     Mutant(
         "refused-is-recovered",
         "trust/untruncate.cpp",
-        "permit.valid() ? recovery",
-        "true ? recovery",
+        "permit.valid() ?",
+        "true ?",
         "trust",
     ),
     Mutant("refused-is-unpacked", "trust/unpack.cpp", "permit.valid() ?", "true ?", "trust"),
