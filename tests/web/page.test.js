@@ -53,7 +53,7 @@ test("each verdict fills a phone's screen, with its own words and shape", async 
   assert.match(await scan(page, office.ticket(`Sat${"\n".repeat(40)}VOID`)), /The message goes on/);
   await screenshot(page, "long");
 
-  await tap(page, "Next");
+  await page.keyboard.press("Escape");
   await shows(page, "#count", "(4)");
   for (const control of await page.locator("main button:visible").all()) {
     const { x, y, width, height } = await control.boundingBox();
@@ -130,7 +130,7 @@ test("the list undoes, exports and clears, and a ticket's text stays text", asyn
   const shown = '<img src=x onerror="alert(1)">\\u202e\\u001b';
   const ticket = office.ticket(markup);
   assert((await scan(page, ticket)).startsWith(`Admit | ${shown} | Signed by <b>office</b>\\u200b |`));
-  await tap(page, "Next");
+  await page.keyboard.press("Escape");
   await tap(page, "List (1)");
   await shows(page, "#entries li", shown);
   assert.equal(await page.locator("img, b").count(), 0);
@@ -139,7 +139,7 @@ test("the list undoes, exports and clears, and a ticket's text stays text", asyn
   await shows(page, "#list-title", "0 tickets");
   assert.match(await scan(page, ticket), /^Admit/);
 
-  await tap(page, "Next");
+  await page.keyboard.press("Escape");
   await tap(page, "List (1)");
   const lines = await exported(page);
   assert.deepEqual(lines.map(({ status, message }) => [status, message]), ["valid", "undone", "valid"].map((s) => [s, markup]));
@@ -172,7 +172,7 @@ test("the list and the keys that version 0.1 stored open whole", async (t) => {
   await scan(page, office.ticket("Row Z", "--context", "ga"));
   await scan(page, office.ticket("Row Y", "--context", "ga"));
   assert.deepEqual(await rows(page, 2), ["1 Already scanned Row Z", "2 Admit Row Y"]);
-  await tap(page, "Next");
+  await page.keyboard.press("Escape");
   await tap(page, "List (3)");
   assert.deepEqual((await exported(page)).slice(0, 2), [
     { status: "valid", message_base64: "/w==", signer: "office", first_seen: "2026-01-01T00:00:00Z" },

@@ -118,6 +118,7 @@ test("a pause among a scanner's keys may end stray ones, or be a hiccup", () => 
     return readingsOf(runs.flatMap((run) => [...run].map((key, i) => ({ key, time: (time += i === 0 ? 200 : 10) }))));
   };
   assert.deepEqual(readings(code), [code]);
+  assert.deepEqual(readings(`x${code}`), [`x${code}`, code]);
   assert.deepEqual(readings("x", "1", code), [`x1${code}`, `1${code}`, code]);
   assert.deepEqual(readings(code.slice(0, 140), code.slice(140)), [code]);
 });

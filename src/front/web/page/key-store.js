@@ -104,11 +104,15 @@ export class KeyStore {
   constructor(onChange) {
     this.#onChange = onChange;
     this.#restored = this.#restore();
+    this.#refresh();
+  }
+
+  /** Goes on fetching the file for as long as the page is in sight. */
+  watch() {
     const refresh = () => document.hidden || this.#refresh();
     addEventListener("online", refresh);
     document.addEventListener("visibilitychange", refresh);
     setInterval(() => (this.#isCheapToAsk || Date.now() - this.#lastAsked >= LARGE_REFRESH_MS) && refresh(), REFRESH_MS);
-    this.#refresh();
   }
 
   /** The keys, without waiting for the host unless there are none. */

@@ -25,7 +25,9 @@ export function readingsOf(strokes) {
   const usual = pauses[pauses.length >> 1]?.length ?? 0;
   const breaks = pauses.filter(({ start, length }) => length > 30 + 3 * usual && strokes.length - start >= SHORTEST_TICKET);
   const text = strokes.map(({ key }) => key).join("");
-  return [text, ...breaks.slice(0, 3).map(({ start }) => text.slice(start))];
+  const starts = breaks.slice(0, 3).map(({ start }) => start);
+  if (/^\D\d+$/.test(text)) starts.unshift(1); // One stray key before base10 shows without any pause.
+  return [0, ...new Set(starts)].map((start) => text.slice(start));
 }
 
 /**

@@ -5,9 +5,9 @@ import { randomId } from "./display.js";
 
 /**
  * How the last request went. "absent" is a host that has only files.
- * @type {"absent" | "answers" | "silent" | "refuses"}
+ * @type {"untried" | "absent" | "answers" | "silent" | "refuses"}
  */
-let contact = "silent";
+let contact = "untried";
 
 /**
  * A value that outlasts the page, if the browser lets it.
@@ -46,7 +46,7 @@ export const LONGEST_GATE_NAME = 32;
 export const sharing = () => (token.get() === "" ? "absent" : contact);
 
 /** Whether the server is worth waiting for. */
-export const isShared = () => sharing() === "answers" || sharing() === "silent";
+export const isShared = () => sharing() !== "absent" && sharing() !== "refuses";
 
 /**
  * @param {string} path

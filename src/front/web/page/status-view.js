@@ -50,6 +50,7 @@ export async function showSharing() {
   const name = printable(gateName.get());
   const waiting = counts?.unsent ? ` · ${counts.unsent} to send` : "";
   const words = {
+    untried: "Asking the server…",
     absent: "This phone checks by itself",
     answers: `Shared, as ${name}${waiting}`,
     silent: `No answer from the server${waiting}`,

@@ -114,6 +114,7 @@ if (isStewardsLink(location.hash)) {
   join(link, true).then((isTaken) => isTaken || queue.add(link, async () => UNKNOWN_LINK));
 }
 document.body.dataset.role = "steward";
+keys.watch();
 showSharing();
 keepInStep(showSharing);
 camera.start();
