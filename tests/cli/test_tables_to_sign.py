@@ -42,6 +42,12 @@ def test_stray_quotes_swallow_no_rows_in_silence(issue, delimiter):
     assert "stray" in issue('Order,Name,Town,Seat,Note\no1,",",s1,aisle\n'.replace(",", delimiter), 2)[1]
 
 
+def test_stray_quotes_in_a_lone_column(issue):
+    signed, told = issue('message\none\n"two\nthree\nfour"\nfive\n', 2, "")
+    assert signed == ["one", "five"]
+    assert "line 3: malformed: the quote" in told
+
+
 @pytest.mark.parametrize("columns", ["Order,Address,Seat", "Address,Order,Seat", "Order,Seat,Address"])
 def test_an_address_may_hold_line_breaks(issue, columns):
     addresses = [

@@ -94,7 +94,7 @@ void Dialect::split(std::string_view row, std::size_t columns, std::size_t width
 }
 
 std::optional<std::size_t> Dialect::find_stray_quotes(std::string_view row, std::size_t columns) const {
-    if (delimiter_ == kOneColumn || row.find('"') == kNowhere) return std::nullopt;
+    if (row.find('"') == kNowhere) return std::nullopt;
     std::string unescaped, unquoted(row);
     std::optional<std::size_t> suspect, lone_delimiter;
     std::size_t count = 0;
@@ -112,6 +112,8 @@ std::optional<std::size_t> Dialect::find_stray_quotes(std::string_view row, std:
     }
     if (lone_delimiter && count < columns) return lone_delimiter;  // Ditto marks side by side.
     if (!suspect) return std::nullopt;
+    // In one column any line is a whole row. Only a doubled quote shows that a program did the quoting.
+    if (delimiter_ == kOneColumn) return unescaped.empty() ? suspect : std::nullopt;
 
     std::size_t lines = 0, whole_rows = 0;
     for (std::string_view rest = unquoted; !rest.empty();) {
