@@ -15,7 +15,7 @@ using NarrowField = Adx64;
 using WideField = Fmax4;
 using PairField = Adx64;
 using PointGroup = ParallelGroup<Fmax4>;
-inline constexpr double kStepCost = 1.3;
+inline constexpr double kStepCost = 1.4;
 using Group448 = ParallelGroup448<Avx2x448>;
 using P256Field = p256::ManyLanes<p256::Radix29x4>;
 

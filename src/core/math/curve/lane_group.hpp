@@ -70,7 +70,8 @@ struct LaneGroup : SerialGroup<R> {
         Fe<R> t2d = q[2], opposite = carried(-q[2]);
         swap_where(negative, t2d, opposite);
         const Fe<R> z = Entry::kElements == 3 ? broadcast<R>({{2}}) : q[Entry::kElements - 1];
-        return {carried(q[1] - q[0]), carried(q[1] + q[0]), z, t2d, broadcast<R>(ed25519::kInverseOfD)};
+        return {carried(q[1] - q[0]), carried(q[1] + q[0]), z, Base::factor(t2d),
+                Base::factor(broadcast<R>(ed25519::kInverseOfD))};
     }
 
     template <class Entry>
@@ -104,7 +105,8 @@ struct LaneGroup : SerialGroup<R> {
     static Point load(const ed25519::Extended* points, std::size_t count) {
         Fe<R> v[4];
         load_points(points, count, v);
-        return {v[points->kX], v[points->kY], v[points->kZ], v[points->kT], broadcast<R>({{1}})};
+        return {v[points->kX], v[points->kY], v[points->kZ], Base::factor(v[points->kT]),
+                Base::factor(broadcast<R>({{1}}))};
     }
 
     /// Lane l goes to out[l·stride], for l below `count`.

@@ -21,7 +21,7 @@ struct ParallelGroup {
 
     /// (Y − X, Y + X, 2dT, 2Z).
     struct Cached {
-        Fe<R> v;
+        decltype(as_factor(Fe<R>{})) v;
     };
 
     EDHS_INLINE static Point identity() { return {load(ed25519::kIdentity)}; }
@@ -32,7 +32,7 @@ struct ParallelGroup {
             factors.set_element(2, ed25519::kTwoD);
             return factors;
         }();
-        return {carried(difference_and_sum(p) * elements(kFactors))};
+        return {as_factor(difference_and_sum(p) * elements(kFactors))};
     }
 
     /// The group law for inner loops; see `InnerLoop`.
@@ -70,9 +70,9 @@ struct ParallelGroup {
     }
 
     EDHS_INLINE static Cached load(const Affine& q) {
-        return {blend<kLaneD>(elements(q), elements(ed25519::kAddendIdentity))};  // Z is 1.
+        return {as_factor(blend<kLaneD>(elements(q), elements(ed25519::kAddendIdentity)))};  // Z is 1.
     }
-    EDHS_INLINE static Cached load(const ed25519::Addend& q) { return {elements(q)}; }
+    EDHS_INLINE static Cached load(const ed25519::Addend& q) { return {as_factor(elements(q))}; }
     EDHS_INLINE static Point load(const ed25519::Extended& p) { return {elements(p)}; }
 
     static void store(const Point& p, ed25519::Extended* out) {

@@ -18,10 +18,11 @@ struct SerialGroup {
     using Affine = ed25519::Affine;
     using Lanes = typename R::Lanes;
     /// The loosest bound up to 5 at which R multiplies without a carry. E, F, G and H are brought within it.
-    using Factor = Fe<R, R::kLargestMagnitude == 1 ? 1
-                         : R::can_multiply(5, 5)   ? 5
-                         : R::can_multiply(3, 3)   ? 3
-                                                   : 1>;
+    using Factor = Fe<R, HasFactorForm<R>            ? kFactorOnly
+                         : R::kLargestMagnitude == 1 ? 1
+                         : R::can_multiply(5, 5)     ? 5
+                         : R::can_multiply(3, 3)     ? 3
+                                                     : 1>;
 
     struct Point {
         Product<R> x, y, z;
@@ -37,7 +38,7 @@ struct SerialGroup {
 
     EDHS_INLINE static Point identity() {
         const Fe<R> zero{}, one = broadcast<R>({{1}});
-        return {zero, one, one, zero, zero};
+        return {zero, one, one, factor(zero), factor(zero)};
     }
 
     EDHS_NOINLINE static Cached cached(const Point& p) {
@@ -76,7 +77,8 @@ struct SerialGroup {
     }
 
     static Point load(const ed25519::Extended& p) {
-        return {element(p, p.kX), element(p, p.kY), element(p, p.kZ), element(p, p.kT), broadcast<R>({{1}})};
+        return {element(p, p.kX), element(p, p.kY), element(p, p.kZ), factor(element(p, p.kT)),
+                factor(broadcast<R>({{1}}))};
     }
 
     /// Writes the points of the first `count` lanes.
@@ -84,20 +86,23 @@ struct SerialGroup {
         store_points<R>({carried(p.x), carried(p.y), times(p.e, p.h), carried(p.z)}, out, count);
     }
 
+protected:
+    template <unsigned M>
+    EDHS_INLINE static Factor factor(const Fe<R, M>& a) {
+        if constexpr (std::is_convertible_v<Fe<R, M>, Factor>) {
+            return a;
+        } else if constexpr (HasFactorForm<R>) {
+            return as_factor(a);
+        } else {
+            return carried(a);
+        }
+    }
+
 private:
     template <unsigned N>
     EDHS_INLINE static Fe<R> element(const Stored<N>& stored, unsigned i) {
         const Word* limb = stored.w + i;
         return bounded<R, 1>(R::from_radix51({limb[0], limb[N], limb[2 * N], limb[3 * N], limb[4 * N]}));
-    }
-
-    template <unsigned M>
-    EDHS_INLINE static Factor factor(const Fe<R, M>& a) {
-        if constexpr (std::is_convertible_v<Fe<R, M>, Factor>) {
-            return a;
-        } else {
-            return carried(a);
-        }
     }
 
     /// Calls `Step`, which is inlined unless R has ten limbs: the formulas would then outgrow the processor's

@@ -48,6 +48,15 @@ concept Representation25519 = Representation<R> &&
     R::to_radix51(a, limbs);
 };
 
+/// A representation may multiply another form of its limbs than it adds, to which `to_factor` brings those of
+/// magnitude 1. An element in that form has the magnitude kFactorOnly: it can be moved and multiplied, no
+/// more.
+template <class R>
+concept HasFactorForm = requires(const typename R::Limbs& a) {
+    R::to_factor(a);
+};
+inline constexpr unsigned kFactorOnly = 0;
+
 template <class R, unsigned M = 1>
 struct Fe {
     static_assert(Representation<R> && M <= R::kLargestMagnitude);
@@ -55,7 +64,7 @@ struct Fe {
 
     /// A bound may always be loosened.
     template <unsigned Looser>
-    EDHS_INLINE operator Fe<R, Looser>() const requires(Looser > M) {
+    EDHS_INLINE operator Fe<R, Looser>() const requires(Looser > M && M != kFactorOnly) {
         return {limbs};
     }
 };
@@ -73,6 +82,7 @@ EDHS_INLINE Fe<R, M> bounded(const typename R::Limbs& limbs) {
 /// The same value at magnitude 1; free if it is there already.
 template <class R, unsigned M>
 EDHS_INLINE Fe<R> carried(const Fe<R, M>& a) {
+    static_assert(M != kFactorOnly);
     if constexpr (M == 1) {
         return a;
     } else {
@@ -80,10 +90,12 @@ EDHS_INLINE Fe<R> carried(const Fe<R, M>& a) {
     }
 }
 
-/// `a`, carried unless R could multiply it by another of its magnitude: for a value that is a factor twice.
+/// `a` in a form that R multiplies by another such at once: for a value that is a factor twice.
 template <class R, unsigned M>
 EDHS_INLINE auto as_factor(const Fe<R, M>& a) {
-    if constexpr (R::can_multiply(M, M)) {
+    if constexpr (HasFactorForm<R> && M != kFactorOnly) {
+        return Fe<R, kFactorOnly>{R::to_factor(carried(a).limbs)};
+    } else if constexpr (R::can_multiply(M, M)) {
         return a;
     } else {
         return carried(a);
@@ -92,23 +104,28 @@ EDHS_INLINE auto as_factor(const Fe<R, M>& a) {
 
 template <class R, unsigned A, unsigned B>
 EDHS_INLINE auto operator+(const Fe<R, A>& a, const Fe<R, B>& b) {
+    static_assert(A != kFactorOnly && B != kFactorOnly);
     return bounded<R, R::sum_magnitude(A, B)>(R::add(a.limbs, b.limbs));
 }
 
 template <class R, unsigned A, unsigned B>
 EDHS_INLINE auto operator-(const Fe<R, A>& a, const Fe<R, B>& b) {
+    static_assert(A != kFactorOnly && B != kFactorOnly);
     return bounded<R, R::sum_magnitude(A, R::negated_magnitude(B))>(
         R::template subtract<B>(a.limbs, b.limbs));
 }
 
 template <class R, unsigned M>
 EDHS_INLINE auto operator-(const Fe<R, M>& a) {
+    static_assert(M != kFactorOnly);
     return bounded<R, R::negated_magnitude(M)>(R::template subtract<M>({}, a.limbs));
 }
 
 template <class R, unsigned A, unsigned B>
 EDHS_INLINE Product<R> operator*(const Fe<R, A>& a, const Fe<R, B>& b) {
-    if constexpr (R::can_multiply(A, B)) {
+    if constexpr (HasFactorForm<R>) {
+        return bounded<R, R::kProductMagnitude>(R::multiply(as_factor(a).limbs, as_factor(b).limbs));
+    } else if constexpr (R::can_multiply(A, B)) {
         return bounded<R, R::kProductMagnitude>(R::multiply(a.limbs, b.limbs));
     } else if constexpr (R::can_multiply(B, A)) {
         return b * a;

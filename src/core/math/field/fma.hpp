@@ -42,17 +42,24 @@ struct Fmax4 : Radix<Words4, 5> {
         return static_cast<unsigned>(((2 * kBias << 51) + 19 * 5 * q) / bound(0, 1) + 1);
     }();
 
+    /// The limbs as doubles. For x below 2^52, the double 2^52 + x has x for its low bits.
+    EDHS_INLINE static Limbs to_factor(const Limbs& a) {
+        Limbs factor;
+        EDHS_UNROLL
+        for (unsigned i = 0; i < 5; ++i)
+            factor.v[i] = Words4(Reals4(a.v[i] | std::bit_cast<Word>(0x1p52)) - 0x1p52);
+        return factor;
+    }
+
     // Columns go from the top down, since the high ones have the most still to do.
     EDHS_INLINE static Limbs multiply(const Limbs& a, const Limbs& b) {
-        Reals4 x[5], y[5];
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 5; ++i) x[i] = to_real(a.v[i]), y[i] = to_real(b.v[i]);
-        Words4 columns[10] = {};
+        Words4 columns[10];
+        clear(columns);
         EDHS_UNROLL
         for (unsigned n = 0; n < 9; ++n) {
             EDHS_UNROLL
             for (unsigned i = 0; i < 5; ++i) {
-                if (const unsigned k = 8 - n; k - i < 5) add_product(columns + k, x[i], y[k - i]);
+                if (const unsigned k = 8 - n; k - i < 5) add_product(columns + k, a.v[i], b.v[k - i]);
             }
         }
         return fold(columns);
@@ -60,16 +67,14 @@ struct Fmax4 : Radix<Words4, 5> {
 
     /// Twice a limb would be too large a factor, so the columns are doubled.
     EDHS_INLINE static Limbs square(const Limbs& a) {
-        Reals4 x[5];
-        EDHS_UNROLL
-        for (unsigned i = 0; i < 5; ++i) x[i] = to_real(a.v[i]);
-        Words4 columns[10] = {};
+        Words4 columns[10];
+        clear(columns);
         EDHS_UNROLL
         for (unsigned n = 0; n < 9; ++n) {
             EDHS_UNROLL
             for (unsigned i = 0; i < 4; ++i) {
                 if (const unsigned k = 8 - n; 2 * i < k && k - i < 5)
-                    add_product(columns + k, x[i], x[k - i]);
+                    add_product(columns + k, a.v[i], a.v[k - i]);
             }
         }
         EDHS_UNROLL
@@ -77,7 +82,7 @@ struct Fmax4 : Radix<Words4, 5> {
             Words4* const pair = columns + 2 * (4 - n);
             pair[0] += pair[0];
             pair[1] += pair[1];
-            add_product(pair, x[4 - n], x[4 - n]);
+            add_product(pair, a.v[4 - n], a.v[4 - n]);
         }
         return fold(columns);
     }
@@ -99,10 +104,18 @@ struct Fmax4 : Radix<Words4, 5> {
 private:
     static constexpr double kHigh = 0x1p103, kLow = 0x3p51;
 
-    /// Adds r to one column and q to the next, each with its constant. The empty statements keep compilers
-    /// from forming all the halves first, and spilling them.
-    EDHS_INLINE static void add_product(Words4* columns, Reals4 a, Reals4 b) {
-        const Reals4 high = fma(a, b, Reals4{} + kHigh);
+    /// For `= {}`, GCC may leave a `rep stos` behind, which takes as long as the product.
+    EDHS_INLINE static void clear(Words4 (&columns)[10]) {
+        EDHS_UNROLL
+        for (Words4& column : columns) column = Words4{};
+    }
+
+    /// Adds r to one column and q to the next, each with its constant. Left alone, compilers would form all
+    /// the halves first, and spill them.
+    EDHS_INLINE static void add_product(Words4* columns, Words4 first, Words4 second) {
+        const auto a = Reals4(first), b = Reals4(second);
+        Reals4 high = fma(a, b, Reals4{} + kHigh);
+        settle(high);
         columns[0] += Words4(fma(a, b, (kHigh + kLow) - high));
         columns[1] += Words4(high);
         settle(columns[0]);

@@ -67,6 +67,7 @@ EDHS_INLINE Fe<R, M> permute(const Fe<R, M>& a, bool other) {
 /// `a`, but with the lanes of `b` that are in the set.
 template <int Set, class R, unsigned A, unsigned B>
 EDHS_INLINE auto blend(const Fe<R, A>& a, const Fe<R, B>& b) {
+    static_assert((A == kFactorOnly) == (B == kFactorOnly));
     Fe<R, std::max(A, B)> r;
     EDHS_UNROLL
     for (unsigned i = 0; i < R::kLimbs; ++i)

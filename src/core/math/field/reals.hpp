@@ -19,21 +19,14 @@ using Reals4 = double __attribute__((vector_size(32)));
 /// a·b + c, rounded once.
 EDHS_INLINE Reals4 fma(Reals4 a, Reals4 b, Reals4 c) { return _mm256_fmadd_pd(a, b, c); }
 
-/// Makes the compiler work `x` out as it was written.
-EDHS_INLINE void settle(auto& x) { asm("" : "+x"(x)); }
+/// Makes the compiler work `x` out as it was written, and in turn.
+EDHS_INLINE void settle(auto& x) { asm volatile("" : "+x"(x)); }
 
 /// Makes the compiler read constants from memory, where GCC would build each with three instructions.
 template <class T>
 EDHS_INLINE const T* in_memory(const T* constants) {
     asm("" : "+r"(constants));
     return constants;
-}
-
-/// For x below 2^52: the double 2^52 + x has x for its low bits.
-EDHS_INLINE Reals4 to_real(Words4 x) {
-    static constexpr Reals4 kTwo52 = Reals4{} + 0x1p52;
-    const Reals4 two52 = *in_memory(&kTwo52);
-    return Reals4(x | Words4(two52)) - two52;
 }
 
 }  // namespace edhs::inline EDHS_ISA
