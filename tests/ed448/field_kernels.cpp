@@ -26,6 +26,7 @@ constinit const Field448 Field448::EDHS_ISA = {
     R::kLimbs,
     R::kLanes,
     R::kLargestMagnitude,
+    [](unsigned limb) { return R::start(limb); },
     R::bound,
     R::can_multiply,
     [](const Words& a, const Words& b) { return out(R::multiply(in(a), in(b))); },

@@ -13,7 +13,8 @@ struct Field448 {
     using Words = std::array<Word, 64>;
 
     unsigned limbs, lanes, largest_magnitude;
-    Word (*bound)(unsigned magnitude);
+    unsigned (*start)(unsigned limb);
+    Word (*bound)(unsigned limb, unsigned magnitude);
     bool (*can_multiply)(unsigned a, unsigned b);
 
     Words (*multiply)(const Words& a, const Words& b);

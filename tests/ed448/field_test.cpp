@@ -14,10 +14,11 @@ public:
 
     /// Draw 0 has every limb at its bound. The others mix the limbs that carries turn on with uniform ones.
     Words draw(unsigned magnitude, int number) {
-        const Word bound = field.bound(magnitude), mask = (Word{1} << width_) - 1;
         Words words{};
         const std::size_t usual = random_.below(7);
         for (unsigned i = 0; i < field.limbs * field.lanes; ++i) {
+            const unsigned limb = i / field.lanes, width = field.start(limb + 1) - field.start(limb);
+            const Word bound = field.bound(limb, magnitude), mask = (Word{1} << width) - 1;
             const Word kinds[] = {0, 1, mask - 1, mask, mask + 1, bound, random_.word() % (bound + 1)};
             words[i] = number == 0 ? bound : kinds[random_.below(4) == 0 ? random_.below(7) : usual];
         }
@@ -26,14 +27,17 @@ public:
 
     [[nodiscard]] mpz_class value(const Words& words, unsigned lane) const {
         mpz_class sum;
-        for (unsigned i = field.limbs; i-- > 0;) sum = (sum << width_) + words[i * field.lanes + lane];
+        for (unsigned i = 0; i < field.limbs; ++i)
+            sum += mpz_class(words[i * field.lanes + lane]) << field.start(i);
         return sum;
     }
 
     /// `result` must be within `magnitude`, and congruent to `expected(lane)` in each lane.
     template <class Expected>
     void check(const Words& result, unsigned magnitude, Expected expected) const {
-        bool right = *std::max_element(result.begin(), result.end()) <= field.bound(magnitude);
+        bool right = true;
+        for (unsigned i = 0; i < field.limbs * field.lanes; ++i)
+            right = right && result[i] <= field.bound(i / field.lanes, magnitude);
         for (unsigned lane = 0; lane < field.lanes; ++lane) {
             right = right && (value(result, lane) - expected(lane)) % model::ed448().p == 0;
         }
@@ -41,7 +45,6 @@ public:
     }
 
 private:
-    unsigned width_ = 448 / field.limbs;
     Random random_{448};
 };
 
@@ -49,8 +52,8 @@ TEST_CASE("Ed448's products are right at every pair of magnitudes that is allowe
     for_each_backend([] {
         FieldChecker c;
         REQUIRE(c.field.can_multiply(3, 2));
-        for (const unsigned m : {1U, 2U, 3U, 6U, 32U}) {
-            for (const unsigned n : {1U, 2U, 3U, 6U, 32U}) {
+        for (const unsigned m : {1U, 2U, 3U, 6U, 19U, 32U}) {
+            for (const unsigned n : {1U, 2U, 3U, 6U, 19U, 32U}) {
                 for (int i = 0; i < 150 && c.field.can_multiply(m, n); ++i) {
                     CAPTURE(m, n, i);
                     const Words a = c.draw(m, i), b = c.draw(n, i);

@@ -118,6 +118,7 @@ MUTANTS = [
     Mutant("fma-high-binade", "field/fma.hpp", "kHigh = 0x1p103,", "kHigh = 0x3p102,", "field"),
     Mutant("unshielded", "backend/dispatch.hpp", "const FloatScope scope;", "", "verify"),
     Mutant("flags-left", "base/float_scope.hpp", "read() != callers_", "!is_default(callers_)", "verify"),
+    Mutant("ed448-half-weight", "field/ifma448.hpp", "(k < 4 ? 0 : 1)", "(k < 5 ? 0 : 1)", "ed448"),
     Mutant("short-squaring", "field/ifma52.hpp", "k = 1; k < 7;", "k = 1; k < 6;", "field"),
     Mutant(
         "comment-unchecked",

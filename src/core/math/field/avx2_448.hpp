@@ -1,5 +1,5 @@
 // Four elements modulo 2^448 − 2^224 − 1 in sixteen vectors of 28-bit limbs, for AVX2's 32×32-bit
-// multiplication.
+// multiplication. Ten limbs multiplied as doubles, as in fma.hpp, were no faster on a Zen 5.
 #pragma once
 
 #include <immintrin.h>

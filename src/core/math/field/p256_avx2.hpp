@@ -1,5 +1,6 @@
 // Four elements of P-256's field in nine vectors of 29-bit limbs, for AVX2's 32×32-bit multiplication. See
 // p256_lanes.hpp. A product has more operands than there are registers, so inlining one would gain nothing.
+// Five limbs multiplied as doubles, as in fma.hpp, were no faster on a Zen 5: their reduction takes longer.
 #pragma once
 
 #include <immintrin.h>

@@ -10,23 +10,26 @@
 
 namespace edhs::inline EDHS_ISA {
 
-/// 448 bits in N equal limbs. `Limb` is a word or a vector of words, and `Column` holds a sum of their
-/// products.
+/// 448 bits in N limbs, which are equal unless the last of each half must be shorter. `Limb` is a word or a
+/// vector of words, and `Column` holds a sum of their products.
 template <class Limb, class Column, unsigned N>
 struct Radix448 {
     using Lanes = Limb;
     static constexpr unsigned kLanes = sizeof(Limb) / sizeof(Word);  // NOLINT(bugprone-sizeof-expression)
     static constexpr unsigned kLimbs = N;
     static constexpr unsigned kHalf = N / 2;
-    static constexpr unsigned kWidth = 448 / N;
-    static constexpr Word kMask = (Word{1} << kWidth) - 1;
+    static constexpr unsigned kWidth = (448 + N - 1) / N;
     static constexpr unsigned kLargestMagnitude = 32;
     static constexpr unsigned kProductMagnitude = 1;
 
     using Limbs = typename Radix<Limb, N>::Limbs;
 
-    /// The largest limb at magnitude m. The extra 1/64 is room for a carry.
-    static constexpr Word bound(unsigned m) { return m * (Word{65} << (kWidth - 6)); }
+    EDHS_INLINE static constexpr unsigned start(unsigned i) { return i / kHalf * 224 + i % kHalf * kWidth; }
+    EDHS_INLINE static constexpr unsigned width(unsigned i) { return start(i + 1) - start(i); }
+    EDHS_INLINE static constexpr Word mask(unsigned i) { return (Word{1} << width(i)) - 1; }
+
+    /// The largest limb i at magnitude m. The extra 1/64 is room for a carry.
+    static constexpr Word bound(unsigned i, unsigned m) { return m * (Word{65} << (width(i) - 6)); }
 
     static constexpr unsigned sum_magnitude(unsigned a, unsigned b) { return a + b; }
     static constexpr unsigned negated_magnitude(unsigned m) { return m + 1; }
@@ -37,15 +40,15 @@ struct Radix448 {
     static constexpr bool can_multiply(unsigned a, unsigned b) {
         constexpr unsigned kColumnBits = 8 * sizeof(Column) / kLanes;
         constexpr uint128 kLargestColumn = ~uint128{0} >> (128 - kColumnBits);
-        return (uint128{4} * bound(a > b ? a : b)) >> (kColumnBits / 2) == 0 &&
-               uint128{bound(a)} * bound(b) <= kLargestColumn / (5 * kHalf - 1);
+        return (uint128{4} * bound(0, a > b ? a : b)) >> (kColumnBits / 2) == 0 &&
+               uint128{bound(0, a)} * bound(0, b) <= kLargestColumn / (5 * kHalf - 1);
     }
 
     static bool is_within(const Limbs& a, unsigned m) {
         Word words[N * kLanes];
         std::memcpy(words, a.v, sizeof words);
         bool within = true;
-        for (const Word limb : words) within = within && limb <= bound(m);
+        for (unsigned i = 0; i < N * kLanes; ++i) within = within && words[i] <= bound(i / kLanes, m);
         return within;
     }
 
@@ -54,19 +57,20 @@ struct Radix448 {
     /// For b of magnitude M, which no limb of (M + 1)·p is below.
     template <unsigned M>
     EDHS_INLINE static Limbs subtract(Limbs a, const Limbs& b) {
-        static_assert((M + 1) * (kMask - 1) >= bound(M));
+        static_assert((M + 1) * (mask(N - 1) - 1) >= bound(N - 1, M));
         EDHS_UNROLL
-        for (unsigned i = 0; i < N; ++i) a.v[i] += (M + 1) * (kMask - (i == kHalf ? 1 : 0)) - b.v[i];
+        for (unsigned i = 0; i < N; ++i) a.v[i] += (M + 1) * (mask(i) - (i == kHalf ? 1 : 0)) - b.v[i];
         return a;
     }
 
     /// Any magnitude to 1. Every limb hands on its excess at the same time, so there is no chain.
     EDHS_INLINE static Limbs carry(const Limbs& a) {
-        static_assert(kMask + 2 * (bound(kLargestMagnitude) >> kWidth) <= bound(1));
+        static_assert(mask(N - 1) + 2 * (bound(0, kLargestMagnitude) >> kWidth) <= bound(N - 1, 1));
         Limbs c;
         EDHS_UNROLL
-        for (unsigned i = 0; i < N; ++i) c.v[i] = (a.v[i] & kMask) + (a.v[(i + N - 1) % N] >> kWidth);
-        c.v[kHalf] += a.v[N - 1] >> kWidth;
+        for (unsigned i = 0; i < N; ++i)
+            c.v[i] = (a.v[i] & mask(i)) + (a.v[(i + N - 1) % N] >> width(i + N - 1));
+        c.v[kHalf] += a.v[N - 1] >> width(N - 1);
         return c;
     }
 
@@ -74,8 +78,11 @@ struct Radix448 {
         Limbs a;
         EDHS_UNROLL
         for (unsigned i = 0; i < N; ++i) {
-            std::memcpy(&a.v[i], packed.rows[i * kWidth / 56], sizeof(Limb));
-            a.v[i] = a.v[i] >> (i * kWidth % 56) & kMask;
+            const unsigned row = start(i) / 56, shift = start(i) % 56;
+            Limb own, next{};
+            std::memcpy(&own, packed.rows[row], sizeof own);
+            if (shift + width(i) > 56) std::memcpy(&next, packed.rows[row + 1], sizeof next);
+            a.v[i] = (own >> shift | next << (56 - shift)) & mask(i);
         }
         return a;
     }
@@ -83,13 +90,16 @@ struct Radix448 {
     /// At magnitude 1 a value x is below 2p, so x mod p = x + q·(φ + 1) − q·φ² with q = ⌊(x + φ + 1) / φ²⌋.
     static Packed448<kLanes> to_words(const Limbs& a) {
         Limb q{};
-        for (unsigned i = 0; i < N; ++i) q = (a.v[i] + q + Word{i % kHalf == 0}) >> kWidth;
+        for (unsigned i = 0; i < N; ++i) q = (a.v[i] + q + Word{i % kHalf == 0}) >> width(i);
 
         Limb rows[8] = {};
-        Limb sum{};
+        Limb excess{};
         for (unsigned i = 0; i < N; ++i) {
-            sum = a.v[i] + (sum >> kWidth) + (i % kHalf == 0 ? q : Limb{});
-            rows[i * kWidth / 56] |= (sum & kMask) << (i * kWidth % 56);
+            const Limb sum = a.v[i] + excess + (i % kHalf == 0 ? q : Limb{}), limb = sum & mask(i);
+            excess = sum >> width(i);
+            const unsigned row = start(i) / 56, shift = start(i) % 56;
+            rows[row] |= limb << (8 + shift) >> 8;
+            if (shift + width(i) > 56) rows[row + 1] |= limb >> (56 - shift);
         }
         Packed448<kLanes> packed;
         std::memcpy(packed.rows, rows, sizeof rows);
@@ -113,13 +123,13 @@ protected:
             const Column l_low = l[k], s_high = s[k + kHalf];
             low += l_low + h[k] + s_high - l[k + kHalf];
             high += s[k] - l_low + h[k + kHalf] + s_high;
-            r.v[k] = take_limb(low);
-            r.v[k + kHalf] = take_limb(high);
+            r.v[k] = take_limb(low, k);
+            r.v[k + kHalf] = take_limb(high, k);
         }
         low += high + r.v[kHalf];
         high += r.v[0];
-        r.v[kHalf] = take_limb(low);
-        r.v[0] = take_limb(high);
+        r.v[kHalf] = take_limb(low, 0);
+        r.v[0] = take_limb(high, 0);
         r.v[kHalf + 1] += static_cast<Limb>(low);
         r.v[1] += static_cast<Limb>(high);
         return r;
@@ -137,9 +147,9 @@ protected:
     }
 
 private:
-    EDHS_INLINE static Limb take_limb(Column& column) {
-        const Limb limb = static_cast<Limb>(column) & kMask;
-        column >>= kWidth;
+    EDHS_INLINE static Limb take_limb(Column& column, unsigned i) {
+        const Limb limb = static_cast<Limb>(column) & mask(i);
+        column >>= width(i);
         return limb;
     }
 };
