@@ -6,7 +6,7 @@
 
 namespace edhs {
 
-/// `adx` needs BMI2 and ADX; `avx2` needs AVX2 as well, and `ifma` also AVX-512 with IFMA.
+/// `adx` needs BMI2 and ADX; `avx2` needs AVX2 and FMA as well, and `ifma` also AVX-512 with IFMA.
 enum class Backend : std::uint8_t { portable, adx, avx2, ifma };
 
 std::string_view name(Backend backend) noexcept;

@@ -38,12 +38,12 @@ struct ParallelGroup {
     /// The group law for inner loops; see `InnerLoop`.
     struct Inline {
         EDHS_INLINE static void twice(Point& p) {
-            // ((X + Y)², Y², X², Z²)
-            const auto s = square(permute<kABAD>(p.v) + only<kLaneA>(permute<kBADC>(p.v)));
-            // (−(X + Y)², G, H, 2Z²), with G = X² − Y² and H = X² + Y²
-            const auto u = negate<kLaneA | kLaneB>(s) + only<kLaneB | kLaneC | kLaneD>(permute<kACBD>(s));
-            const auto v = as_factor(u + only<kLaneA | kLaneD>(permute<kCBCB>(u)));  // (E, G, H, F)
-            p.v = v * permute<kDCAB>(v);                                             // (EF, GH, EH, FG)
+            // (X², Y², (X + Y)², Z²)
+            const auto s = square(blend<kLaneC>(p.v, permute<kABAB>(p.v + permute<kBADC>(p.v))));
+            // (H, G, −(X + Y)², 2Z²), with H = X² + Y² and G = X² − Y²
+            const auto u = negate<kLaneB | kLaneC>(s) + permute<kBA0D>(s);
+            const auto v = as_factor(u + permute<k00AB>(u));  // (H, G, E, F)
+            p.v = permute<kCBCD>(v) * permute<kDAAB>(v);      // (EF, GH, EH, FG)
         }
 
         /// −q has Y' − X' and Y' + X' exchanged, and −T', which exchanges F and G.
@@ -84,7 +84,7 @@ struct ParallelGroup {
 protected:
     /// (Y − X, Y + X, T, Z).
     EDHS_INLINE static auto difference_and_sum(const Point& p) {
-        return blend<kLaneA | kLaneB>(p.v, butterfly(p.v));
+        return negate<kLaneA>(p.v) + permute<kBA00>(p.v);
     }
 
     /// Of three elements, the fourth lane is some other limb below 2^51.

@@ -11,55 +11,80 @@
 
 namespace edhs::inline EDHS_ISA {
 
-/// A shuffle is named by the lanes that it gives, in order.
+/// A shuffle is named by the lanes that it gives, in order, with 0 for a zero.
 struct Shuffle {
-    int from[4];
+    static constexpr int kZero = 4;
+    int from[4]{};
 
-    consteval explicit Shuffle(const char (&lanes)[5])
-        : from{lanes[0] - 'A', lanes[1] - 'A', lanes[2] - 'A', lanes[3] - 'A'} {}
+    consteval explicit Shuffle(const char (&lanes)[5]) {
+        for (unsigned i = 0; i < 4; ++i) from[i] = lanes[i] == '0' ? kZero : lanes[i] - 'A';
+    }
+
+    /// Whether nothing crosses between the halves of a vector, which takes several times as long.
+    [[nodiscard]] constexpr bool stays_in_halves() const {
+        for (int i = 0; i < 4; ++i) {
+            if (from[i] != kZero && from[i] / 2 != i / 2) return false;
+        }
+        return true;
+    }
 };
 
-inline constexpr Shuffle kABAD("ABAD"), kABCD("ABCD"), kACAD("ACAD"), kACBD("ACBD"), kADAC("ADAC"),
-    kBACD("BACD"), kBADC("BADC"), kCBBD("CBBD"), kCBCB("CBCB"), kDBBC("DBBC"), kDCAB("DCAB");
+inline constexpr Shuffle k00AB("00AB"), kABAB("ABAB"), kABCD("ABCD"), kACAD("ACAD"), kADAC("ADAC"),
+    kBA00("BA00"), kBA0D("BA0D"), kBACD("BACD"), kBADC("BADC"), kCBBD("CBBD"), kCBCD("CBCD"), kDAAB("DAAB"),
+    kDBBC("DBBC");
 
 /// A set of lanes is a sum of these.
 inline constexpr int kLaneA = 1, kLaneB = 2, kLaneC = 4, kLaneD = 8;
 
+#ifdef __AVX2__
+/// A shuffle for VPSHUFB, which numbers the bytes of a half, and for VPERMD, which numbers the 32-bit parts
+/// of all.
+constexpr Words4 control_of(const Shuffle& s, bool in_halves) {
+    const auto lane = [&](unsigned i) {
+        const auto source = static_cast<Word>(s.from[i]);
+        if (!in_halves) return source * 0x200000002 + 0x100000000;
+        return source == Shuffle::kZero ? ~Word{0} : source % 2 * 0x0808080808080808 + 0x0706050403020100;
+    };
+    return Words4{lane(0), lane(1), lane(2), lane(3)};
+}
+
 template <const Shuffle& S, class R, unsigned M>
 EDHS_INLINE Fe<R, M> permute(const Fe<R, M>& a) {
     constexpr int kA = S.from[0], kB = S.from[1], kC = S.from[2], kD = S.from[3];
+    constexpr Words4 kBytes = control_of(S, true);
     Fe<R, M> r;
     EDHS_UNROLL
     for (unsigned i = 0; i < R::kLimbs; ++i) {
-        if constexpr (kA == 1 && kB == 0 && kC == 3 && kD == 2) {
-            // Spelt in 32-bit halves, or GCC would use the slower shuffle that can cross 128-bit boundaries.
-            using Halves = std::uint32_t __attribute__((vector_size(32)));
-            const auto v = Halves(a.limbs.v[i]);
-            r.limbs.v[i] = Words4(__builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+        const auto v = __m256i(a.limbs.v[i]);
+        // GCC would use VPERMQ for all, which is the slowest on AMD's cores.
+        if constexpr (&S == &kBADC) {
+            r.limbs.v[i] = Words4(_mm256_shuffle_epi32(v, 0x4e));
+        } else if constexpr (&S == &kABAB) {
+            r.limbs.v[i] = Words4(_mm256_inserti128_si256(v, _mm256_castsi256_si128(v), 1));
+        } else if constexpr (&S == &k00AB) {
+            r.limbs.v[i] = Words4(_mm256_permute2x128_si256(v, v, 0x08));
+        } else if constexpr (S.stays_in_halves()) {
+            r.limbs.v[i] = Words4(_mm256_shuffle_epi8(v, __m256i(kBytes)));
         } else {
-            r.limbs.v[i] = __builtin_shufflevector(a.limbs.v[i], a.limbs.v[i], kA, kB, kC, kD);
+            r.limbs.v[i] = __builtin_shufflevector(a.limbs.v[i], Words4{}, kA, kB, kC, kD);
         }
     }
     return r;
 }
 
-#ifdef __AVX2__
 /// The shuffle `Other` if `other` is set, and S if not. There is no branch, which a sign would mislead.
 template <const Shuffle& S, const Shuffle& Other, class R, unsigned M>
 EDHS_INLINE Fe<R, M> permute(const Fe<R, M>& a, bool other) {
-    // AVX2 numbers the 32-bit halves of lanes.
-    constexpr auto kHalves = [](const Shuffle& s) {
-        const auto pair = [&](unsigned lane) {
-            return static_cast<Word>(s.from[lane]) * 0x200000002 + 0x100000000;
-        };
-        return Words4{pair(0), pair(1), pair(2), pair(3)};
-    };
-    static constexpr Words4 kChoices[] = {kHalves(S), kHalves(Other)};
+    constexpr bool kInHalves = S.stays_in_halves() && Other.stays_in_halves();
+    static constexpr Words4 kChoices[] = {control_of(S, kInHalves), control_of(Other, kInHalves)};
     const auto choice = __m256i(kChoices[other ? 1 : 0]);
     Fe<R, M> r;
     EDHS_UNROLL
-    for (unsigned i = 0; i < R::kLimbs; ++i)
-        r.limbs.v[i] = Words4(_mm256_permutevar8x32_epi32(__m256i(a.limbs.v[i]), choice));
+    for (unsigned i = 0; i < R::kLimbs; ++i) {
+        const auto v = __m256i(a.limbs.v[i]);
+        r.limbs.v[i] =
+            Words4(kInHalves ? _mm256_shuffle_epi8(v, choice) : _mm256_permutevar8x32_epi32(v, choice));
+    }
     return r;
 }
 #endif
@@ -73,12 +98,6 @@ EDHS_INLINE auto blend(const Fe<R, A>& a, const Fe<R, B>& b) {
     for (unsigned i = 0; i < R::kLimbs; ++i)
         r.limbs.v[i] = R::template blend<Set>(a.limbs.v[i], b.limbs.v[i]);
     return r;
-}
-
-/// `a` with zero outside the set.
-template <int Set, class R, unsigned M>
-EDHS_INLINE Fe<R, M> only(const Fe<R, M>& a) {
-    return blend<Set>(Fe<R>{}, a);
 }
 
 /// `a` with its sign changed in the set.
