@@ -33,4 +33,4 @@ EDHS_EMBED(uint64_t, search_offsets)
 EDHS_EMBED(uint64_t, ed448_odd)
 EDHS_EMBED(uint64_t, walks_48)
 EDHS_EMBED(uint64_t, walks_56)
-const std::uint64_t* edhs::tables::walks_64() { return nullptr; }
+EDHS_EMBED(uint64_t, walks_64)
