@@ -1,6 +1,7 @@
 #include "bench/baseline.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace edhs::bench {
 namespace {
@@ -23,6 +24,16 @@ std::optional<double> Baseline::change(const Run& run, const Timing& timing) con
 
 bool Baseline::is_slower(const Run& run, const Timing& timing) const {
     return change(run, timing).value_or(0) > tolerance_;
+}
+
+std::vector<std::string> Baseline::missing_from(const Run& run) const {
+    std::set<std::string_view> present = {kReferenceRow};
+    for (const Timing& timing : run.timings) present.insert(timing.name);
+    std::vector<std::string> missing;
+    for (const auto& [row, time] : nanoseconds_) {
+        if (!present.contains(row)) missing.push_back(row);
+    }
+    return missing;
 }
 
 // If the row is slower neither by the clock nor beside the reference, noise in that cannot be what excuses

@@ -20,6 +20,8 @@ public:
     /// run's reference. Nothing if the row is new.
     [[nodiscard]] std::optional<double> change(const Run& run, const Timing& timing) const;
     [[nodiscard]] bool is_slower(const Run& run, const Timing& timing) const;
+    /// The old rows that `run` lacks, but for the reference, which every run has.
+    [[nodiscard]] std::vector<std::string> missing_from(const Run& run) const;
 
     /// Calls `measure` on `rows`, and again on whatever a slow spell could have put on the wrong side of the
     /// tolerance.

@@ -55,10 +55,21 @@ def test_two_saved_reports_are_compared_without_timing(sh):
     assert "the row 'gone'" in table.err
     assert "the back end 'avx2'" in table.err
 
-    sh("edhs bench --compare old.json new.json --tolerance 50")
+    sh("edhs bench --compare old.json new.json --tolerance 50 --filter '^[ab]'")
     document = json.loads(sh("edhs bench --compare old.json - --filter '^a$' --json <new.json").out)
     assert document["context"] == {"backend": "ifma", "cpu": "Elsewhere", "libsodium_time": 200}
     assert [(row["real_time"], row["change_percent"]) for row in document["benchmarks"]] == [(20, 0)]
+
+
+def test_a_row_that_was_asked_for_and_is_missing_fails(sh):
+    Path("old.json").write_text(report({REFERENCE: 100, "a": 10, "ab": 10, ROW: 1e9}))
+    Path("some.json").write_text(report({REFERENCE: 100, "a": 10}))
+    Path("none.json").write_text(report({REFERENCE: 100, "other": 10}))
+    assert "lacks the row 'ab'" in sh("edhs bench --compare old.json some.json", 1).err
+    assert ROW not in sh("edhs bench --compare old.json some.json --filter '^a'", 1).err
+    sh("edhs bench --compare old.json some.json --filter '^a$'")
+    assert "none of the selected rows" in sh("edhs bench --compare old.json none.json", 2).err
+    assert "lacks the row 'ab'" in sh(f"edhs bench --compare old.json --filter '^(ab|{ROW})$'", 1).err
 
 
 def test_list_and_filter(sh):

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdlib>
-#include <set>
 
 #include "base/text.hpp"
 #include "bench/halving_statistics.hpp"
@@ -20,7 +19,8 @@ public:
             "Time verification, batches, truncation and their parts",
             "Times are CPU time, for one signature or one operation. A whole run takes under a minute.\n"
             "--compare takes each time as a share of libsodium's in the same run, so a slower machine is no\n"
-            "regression, and exits 1 if a row stays slower than the tolerance when it is measured again.",
+            "regression. It exits 1 if a row is missing, or stays slower than the tolerance when it is\n"
+            "measured again.",
             {"edhs bench --filter '^verify/'", "edhs bench --json > old.json",
              "edhs bench --compare old.json --tolerance 15", "edhs bench --compare old.json new.json"}};
         usage.add({"NEW", "", "With --compare: a saved report to judge, in place of timing anything", &new_});
@@ -53,8 +53,7 @@ public:
             for (const bench::Row& row : selected(bench::all_rows(true))) print(row.name + "\n");
             return Exit::ok;
         }
-        if (!compare_)
-            return show(bench::report_of(measure(selected(bench::all_rows(filter_.has_value())))), nullptr);
+        if (!compare_) return show(bench::report_of(measure(selected(bench::all_rows(filter_.has_value())))));
         return new_ ? compare_saved() : compare_timed();
     }
 
@@ -87,11 +86,17 @@ private:
         return percent;
     }
 
-    /// The rows or timings that --filter keeps.
+    /// Leaves the rows or timings that --filter asks for.
+    template <class Row>
+    void keep_selected(std::vector<Row>& rows) const {
+        if (!filter_) return;
+        std::erase_if(rows, [keep = bench::row_filter(*filter_)](const Row& row) { return !keep(row.name); });
+    }
+
     template <class Row>
     [[nodiscard]] std::vector<Row> selected(std::vector<Row> rows) const {
         if (!filter_) return rows;
-        std::erase_if(rows, [keep = bench::row_filter(*filter_)](const Row& row) { return !keep(row.name); });
+        keep_selected(rows);
         if (rows.empty())
             throw misuse("no row matches the filter " + quoted_text(*filter_),
                          "`edhs bench --list` names them all");
@@ -106,50 +111,57 @@ private:
     [[nodiscard]] Exit compare_timed() const {
         const bench::Rows rows = selected(bench::all_rows(filter_.has_value()));
         const bench::Baseline baseline = read_baseline(rows, name(active_backend()));
-        return show(bench::report_of(baseline.settle(rows, measure)), &baseline);
+        return judge(bench::report_of(baseline.settle(rows, measure)), baseline);
     }
 
     [[nodiscard]] Exit compare_saved() const {
         bench::Report report = bench::read_report(*new_);
         report.run.timings = selected(std::move(report.run.timings));
-        const bench::Baseline baseline = read_baseline(report.run.timings, report.backend);
-        return show(report, &baseline);
+        return judge(report, read_baseline(report.run.timings, report.backend));
     }
 
-    /// Reads the old report, and warns of what cannot be compared with `rows` on `backend`.
+    /// The old report's rows that --filter asks for. At least one of `rows` must be among them.
     template <class Row>
     [[nodiscard]] bench::Baseline read_baseline(const std::vector<Row>& rows,
                                                 std::string_view backend) const {
         const double allowed = tolerance();
-        const bench::Report old = bench::read_report(*compare_);
+        bench::Report old = bench::read_report(*compare_);
         const std::string file = *compare_ == "-" ? "stdin" : *compare_;
+        keep_selected(old.run.timings);
         bench::Baseline baseline(old.run, allowed);
-        if (std::ranges::none_of(rows, [&](const Row& row) { return baseline.has(row.name); }))
-            throw misuse(file + " has none of the selected rows", "give the --filter that it was made with");
+        // The reference row is its own measure, so it can show no change.
+        const auto compares = [&](const Row& row) {
+            return row.name != bench::kReferenceRow && baseline.has(row.name);
+        };
+        if (std::ranges::none_of(rows, compares)) {
+            throw misuse(file + " has none of the selected rows of the new run, libsodium's apart",
+                         "make both reports with the same --filter");
+        }
         if (!old.backend.empty() && !backend.empty() && old.backend != backend) {
             note("warning: " + file + " was measured on the back end " + quoted_text(old.backend) +
                  ", and the new run on " + quoted_text(backend) + "; EDHS_BACKEND picks one");
         }
-        std::set<std::string_view> names;
-        for (const Row& row : rows) names.insert(row.name);
-        for (const bench::Timing& timing : old.run.timings) {
-            if (!filter_ && !names.contains(timing.name))
-                note("warning: " + file + " has the row " + quoted_text(timing.name) +
-                     ", which the new run lacks");
-        }
         return baseline;
     }
 
-    [[nodiscard]] Exit show(const bench::Report& report, const bench::Baseline* baseline) const {
+    Exit show(const bench::Report& report, const bench::Baseline* baseline = nullptr) const {
         print(json_ ? bench::json_report(report, baseline) : bench::table_report(report, baseline));
-        Exit exit = Exit::ok;
+        return Exit::ok;
+    }
+
+    [[nodiscard]] Exit judge(const bench::Report& report, const bench::Baseline& baseline) const {
+        Exit exit = show(report, &baseline);
         for (const bench::Timing& timing : report.run.timings) {
-            if (baseline == nullptr || !baseline->is_slower(report.run, timing)) continue;
-            note(timing.name + " is " + bench::fixed(*baseline->change(report.run, timing), 1) +
-                 "% slower, past the tolerance of " + bench::fixed(baseline->tolerance(), 1) + "%");
+            if (!baseline.is_slower(report.run, timing)) continue;
+            note(timing.name + " is " + bench::fixed(*baseline.change(report.run, timing), 1) +
+                 "% slower, past the tolerance of " + bench::fixed(baseline.tolerance(), 1) + "%");
             exit = Exit::invalid;
         }
-        return exit;
+        const Texts missing = baseline.missing_from(report.run);
+        for (const std::string& row : missing) note("the new run lacks the row " + quoted_text(row));
+        if (missing.empty()) return exit;
+        note("hint: to compare only some rows, name them with --filter");
+        return Exit::invalid;
     }
 
     Text filter_, compare_, new_, tolerance_;
