@@ -1,7 +1,8 @@
 /* The C API, for C and for other languages. See docs/library.md.
  *
  * No function throws, keeps a pointer or needs setting up, and all may be called from many threads at once;
- * only an edhs_verifier is for one thread at a time. A pointer to bytes may be null where its size is 0.
+ * only a verifier, and a keyring while it is being filled, are for one thread at a time. A pointer to bytes
+ * may be null where its size is 0.
  *
  * A function that makes an object sets it to null on failure, and null may be freed.
  *
@@ -40,7 +41,7 @@ enum {
     EDHS_POLICY_OPENSSL = 4
 };
 
-/* The library's version, such as "0.1.0". */
+/* The library's version, such as "0.2.0". */
 const char* edhs_version(void) EDHS_NOEXCEPT;
 
 /* ---- Why a call failed ---- */
@@ -57,7 +58,8 @@ enum {
     EDHS_KIND_R_SMALL_ORDER = 6,
     EDHS_KIND_KEY_NOT_ON_CURVE = 7,
     EDHS_KIND_R_NOT_ON_CURVE = 8,
-    EDHS_KIND_REFUSED = 32, /* By edhs_verify_file, whose reason says why. */
+    EDHS_KIND_REFUSED = 32,   /* By a keyring or a gate's rule. The reason says why. */
+    EDHS_KIND_DUPLICATE = 33, /* A gate has admitted the message already. */
     /* With EDHS_ERROR; but for the first, see ErrorKind in error.hpp. */
     EDHS_KIND_NO_ROOM = 63,
     EDHS_KIND_MALFORMED = 64,
@@ -103,11 +105,13 @@ typedef struct edhs_signed {
     int variant; /* EDHS_VARIANT_* */
 } edhs_signed;
 
-/* EDHS_OK if the signature is valid; EDHS_ERROR for a wrong length or an unknown constant. */
+/* EDHS_OK if the signature is valid; EDHS_ERROR for a wrong length, an unknown constant, or a policy other
+ * than the default with a key that is not Ed25519. */
 EDHS_CHECK_RESULT int edhs_verify(const edhs_signed* item, int policy) EDHS_NOEXCEPT;
 
 /* EDHS_OK if there is at least one item and all are valid, else the highest of their statuses. Unless it is
- * null, `statuses` receives what edhs_verify gives for each of the `count` items. */
+ * null, `statuses` receives what edhs_verify gives for each of the `count` items. Schemes may be mixed, and
+ * `policy` is then that of the Ed25519 items. */
 EDHS_CHECK_RESULT int edhs_verify_batch(const edhs_signed* items, size_t count, int policy,
                                         int* statuses) EDHS_NOEXCEPT;
 
@@ -256,7 +260,7 @@ typedef struct edhs_search {
 EDHS_CHECK_RESULT int edhs_untruncate_each(uint8_t* wholes, const edhs_signed* items, size_t count,
                                            const edhs_search* search, edhs_result* results) EDHS_NOEXCEPT;
 
-/* Writes the item's signature, less `bits` bits, and its message, as "base45", "base10", "base64url" or
+/* Writes the item's signature, less `bits` bits, and its message, as "base10", "base45", "base64url" or
  * "binary"; null means the first. It does not verify, and needs no key. */
 EDHS_CHECK_RESULT int edhs_pack(uint8_t* output, size_t* size, const edhs_signed* item, unsigned bits,
                                 unsigned flags, const char* encoding) EDHS_NOEXCEPT;
@@ -273,6 +277,137 @@ typedef struct edhs_payload {
 EDHS_CHECK_RESULT int edhs_unpack(uint8_t* output, size_t* size, size_t* signer, const edhs_key* const* keys,
                                   size_t key_count, const edhs_payload* payload,
                                   const edhs_search* search) EDHS_NOEXCEPT;
+
+typedef struct edhs_qr_options {
+    const char* format; /* "png" or "svg"; null means the first. */
+    const char* level;  /* Of error correction: "L", "M", "Q" or "H"; null means the first. */
+    unsigned scale;     /* The pixels along a module; 0 means 8. */
+} edhs_qr_options;
+
+/* Writes an image file with the QR code of what edhs_pack wrote, which may follow "https://HOST/PATH#". A
+ * binary payload needs its encoding named. `options` may be null. */
+EDHS_CHECK_RESULT int edhs_qr_code(uint8_t* output, size_t* size, const edhs_payload* payload,
+                                   const edhs_qr_options* options) EDHS_NOEXCEPT;
+
+/* ---- Keyrings: trusted keys, with their names, dates and revocations ---- */
+
+typedef struct edhs_keyring edhs_keyring;
+
+/* A null pointer, for a field or for all, means the default. */
+typedef struct edhs_trust {
+    const char* format; /* Of the signatures, such as "raw". Only this overrides the keys' protocol. */
+    const char*
+        at; /* The time for keys' and tokens' dates, as in RFC 3339; by default, that of each check. */
+} edhs_trust;
+
+EDHS_CHECK_RESULT int edhs_keyring_new(edhs_keyring** keyring, const edhs_trust* trust) EDHS_NOEXCEPT;
+void edhs_keyring_free(edhs_keyring* keyring) EDHS_NOEXCEPT;
+
+/* These take the contents of a file for the tool's -p, and for its -r. Once a revocation has failed, so does
+ * every use of the keyring. */
+EDHS_CHECK_RESULT int edhs_keyring_add(edhs_keyring* keyring, const void* text, size_t size) EDHS_NOEXCEPT;
+EDHS_CHECK_RESULT int edhs_keyring_revoke(edhs_keyring* keyring, const void* text, size_t size) EDHS_NOEXCEPT;
+
+/* What is known of something valid. The library makes it, and later releases may add fields. A function that
+ * takes the place for one sets that to null if there is none; the place itself may be null. */
+typedef struct edhs_answer {
+    const uint8_t*
+        message; /* A ticket's message, a token's payload or a trusted comment. A zero follows it. */
+    size_t message_size;
+    const char* signer;     /* The key's principals, else its kid or comment; may be empty. */
+    unsigned bits;          /* How many were dropped. */
+    const char* first_seen; /* When and where a duplicate was admitted; otherwise empty. */
+    const char* gate;
+} edhs_answer;
+
+void edhs_answer_free(edhs_answer* answer) EDHS_NOEXCEPT;
+
+/* edhs_verify_file under a keyring. */
+EDHS_CHECK_RESULT int edhs_keyring_verify(edhs_answer** answer, const edhs_keyring* keyring,
+                                          const void* signature, size_t signature_size,
+                                          const uint8_t* message, size_t message_size, int policy,
+                                          const edhs_file_options* options) EDHS_NOEXCEPT;
+
+/* Verifies a bare signature, whole or truncated, of an item that names no key. */
+EDHS_CHECK_RESULT int edhs_keyring_untruncate(edhs_answer** answer, const edhs_keyring* keyring,
+                                              const edhs_signed* item,
+                                              const edhs_search* search) EDHS_NOEXCEPT;
+
+/* The status of `edhs unpack`. A JWK Set brings its own rules, and a `max_bits` of 0 means the set's, or 48.
+ */
+EDHS_CHECK_RESULT int edhs_keyring_unpack(edhs_answer** answer, const edhs_keyring* keyring,
+                                          const edhs_payload* payload,
+                                          const edhs_search* search) EDHS_NOEXCEPT;
+
+/* ---- Tokens: JWTs, and any other JWS in compact form. See docs/tokens.md ---- */
+
+typedef struct edhs_bytes {
+    const void* data;
+    size_t size;
+} edhs_bytes;
+
+/* The claim must equal the value, or be a list that holds it. */
+typedef struct edhs_claim {
+    const char* name;
+    const char* value;
+} edhs_claim;
+
+typedef struct edhs_token_verifier edhs_token_verifier;
+
+EDHS_CHECK_RESULT int edhs_token_verifier_new(edhs_token_verifier** verifier, const edhs_keyring* keyring,
+                                              const edhs_claim* claims, size_t claim_count) EDHS_NOEXCEPT;
+void edhs_token_verifier_free(edhs_token_verifier* verifier) EDHS_NOEXCEPT;
+
+EDHS_CHECK_RESULT int edhs_token_verify(edhs_answer** answer, edhs_token_verifier* verifier,
+                                        const void* token, size_t size) EDHS_NOEXCEPT;
+/* The same for `count` tokens, several times as fast, with the status of edhs_verify_each. */
+EDHS_CHECK_RESULT int edhs_token_verify_each(edhs_answer** answers, edhs_token_verifier* verifier,
+                                             const edhs_bytes* tokens, size_t count,
+                                             edhs_result* results) EDHS_NOEXCEPT;
+
+/* ---- A gate, which admits each message once. See docs/qr.md ---- */
+
+typedef struct edhs_gate edhs_gate;
+
+/* A gate needs a prefix to accept, or a context. Whatever is left zero may come from a JWK Set. */
+typedef struct edhs_gate_rules {
+    const edhs_bytes* accept; /* A message must begin with one of these. */
+    size_t accept_count;
+    const edhs_bytes* cancelled; /* Messages that are admitted no more. */
+    size_t cancelled_count;
+    edhs_bytes context;
+    unsigned max_bits; /* 32 by default. */
+    unsigned flags;    /* EDHS_FOLD or 0 */
+} edhs_gate_rules;
+
+/* Makes the database if it is not there. */
+enum { EDHS_CREATE = 4 };
+
+typedef struct edhs_gate_options {
+    const char* seen; /* The path of the database, which gates may share. */
+    const char* name; /* Is stored with each admission; may be null. */
+    unsigned flags;   /* EDHS_CREATE or 0 */
+} edhs_gate_options;
+
+EDHS_CHECK_RESULT int edhs_gate_new(edhs_gate** gate, const edhs_keyring* keyring,
+                                    const edhs_gate_rules* rules,
+                                    const edhs_gate_options* options) EDHS_NOEXCEPT;
+void edhs_gate_free(edhs_gate* gate) EDHS_NOEXCEPT;
+
+/* EDHS_OK admits the guest, who is on disk by then. A genuine ticket that is turned away has an answer too,
+ * with EDHS_KIND_DUPLICATE or EDHS_KIND_REFUSED. */
+EDHS_CHECK_RESULT int edhs_gate_scan(edhs_answer** answer, edhs_gate* gate, const void* text,
+                                     size_t size) EDHS_NOEXCEPT;
+
+/* Replaces the keys and all the rules. On failure the old ones stay. */
+EDHS_CHECK_RESULT int edhs_gate_update(edhs_gate* gate, const edhs_keyring* keyring,
+                                       const edhs_gate_rules* rules) EDHS_NOEXCEPT;
+
+/* Lets a message in again. EDHS_INVALID if it was not in. */
+EDHS_CHECK_RESULT int edhs_gate_undo(edhs_gate* gate, const uint8_t* message, size_t size) EDHS_NOEXCEPT;
+
+/* How many are in, at all gates together. */
+EDHS_CHECK_RESULT int edhs_gate_count(uint64_t* admitted, const edhs_gate* gate) EDHS_NOEXCEPT;
 
 #ifdef __cplusplus
 }

@@ -60,6 +60,7 @@ struct ScanAnswer {
     std::string signer{};  ///< The key's `signer`, which may be empty.
     unsigned bits = 0;
     Bytes message{};
+    std::size_t place = 0;  ///< Of its key in the keyring.
 
     // The admission that stands: for a duplicate, and for a valid scan with an id.
     std::string first_seen{};  ///< RFC 3339.

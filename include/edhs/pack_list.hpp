@@ -27,13 +27,6 @@ struct PackStyle {
     [[nodiscard]] QrCode code(ByteView payload) const { return {payload, encoding, level, url}; }
 };
 
-enum class ImageFormat : std::uint8_t { png, svg };
-
-inline constexpr std::string_view kImageFormatNames[] = {"png", "svg"};
-
-/// The content of an image file.
-[[nodiscard]] Bytes draw(const QrCode& code, ImageFormat format, unsigned scale = QrCode::kDefaultScale);
-
 struct ImageOptions {
     std::string folder;  ///< It is made with its parents.
     ImageFormat format = ImageFormat::png;

@@ -31,6 +31,11 @@ public:
     /// Throws `Error` if the payload is too large.
     QrCode(ByteView payload, PayloadEncoding encoding, QrLevel level, std::string_view url = {});
 
+    /// The code that holds `text`, which `encode_payload` or `payload_link` wrote. Any other is an `Error`.
+    /// The encoding need be named only if it is binary.
+    [[nodiscard]] static QrCode of_text(std::string_view text, std::optional<PayloadEncoding> encoding,
+                                        QrLevel level);
+
     /// Modules along one side, the quiet zone included.
     [[nodiscard]] std::size_t width() const noexcept { return width_; }
     [[nodiscard]] bool is_dark(std::size_t x, std::size_t y) const { return dark_.at(y * width_ + x); }
@@ -44,5 +49,12 @@ private:
     std::size_t width_;
     std::vector<bool> dark_;
 };
+
+enum class ImageFormat : std::uint8_t { png, svg };
+
+inline constexpr std::string_view kImageFormatNames[] = {"png", "svg"};
+
+/// The contents of an image file.
+[[nodiscard]] Bytes draw(const QrCode& code, ImageFormat format, unsigned scale = QrCode::kDefaultScale);
 
 }  // namespace edhs

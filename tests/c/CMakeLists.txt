@@ -1,10 +1,15 @@
-# The C API is tested from C, through the shared library.
+# The C API is tested from C, through the shared library. ask_c is the C side of tests/agreement.
 enable_language(C)
 add_executable(test_c c_test.c)
-set_target_properties(test_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-if(EDHS_FUZZ) # UBSan's checks of C++ types are in its C++ runtime.
-  set_target_properties(test_c PROPERTIES LINKER_LANGUAGE CXX)
-endif()
-target_link_libraries(test_c PRIVATE edhs::c PkgConfig::EDHS_DEPS)
+add_executable(test_c_keyring keyring_test.c)
+add_executable(ask_c ../agreement/ask_c.c)
+foreach(program test_c test_c_keyring ask_c)
+  set_target_properties(${program} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  if(EDHS_FUZZ) # UBSan's checks of C++ types are in its C++ runtime.
+    set_target_properties(${program} PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
+  target_link_libraries(${program} PRIVATE edhs::c PkgConfig::EDHS_DEPS)
+endforeach()
 target_compile_definitions(test_c PRIVATE EDHS_VERSION="${PROJECT_VERSION}")
 add_test(NAME c COMMAND test_c)
+add_test(NAME c/keyring COMMAND test_c_keyring)

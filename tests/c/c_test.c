@@ -1,22 +1,11 @@
 /* The C API as a C program sees it, on signatures that libsodium makes. */
-#include <edhs/edhs.h>
 #include <sodium.h>
-#include <stdio.h>
-#include <string.h>
+
+#include "check.h"
 
 enum { kCount = 20 };
 
-static int failures;
 static uint8_t keys[kCount][32], secrets[kCount][64], signatures[kCount][64], messages[kCount][kCount];
-
-static void check(int holds, const char* text, int line) {
-    if (holds) return;
-    printf("line %d: %s (last reason: %s)\n", line, text, edhs_last_reason());
-    ++failures;
-}
-#define CHECK(condition) check(condition, #condition, __LINE__)
-
-static int reason_has(const char* text) { return strstr(edhs_last_reason(), text) != NULL; }
 
 /* A valid item with a message of i bytes. */
 static edhs_signed make_item(size_t i) {

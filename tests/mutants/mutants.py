@@ -185,6 +185,24 @@ MUTANTS = [
         "text_of(message).find(prefix) != std::string::npos",
         "cli/gate_rules",
     ),
+    Mutant(
+        "any-key-in-any-order", "payload/unpack.cpp", "(has_large_order(keys_[key]) ?", "(true ?", "payload"
+    ),
+    Mutant(
+        "forgery-has-a-message",
+        "payload/unpack.cpp",
+        "if (verdict == Verdict::valid) {",
+        "if (verdict != Verdict::key_small_order) {",
+        "payload",
+    ),
+    Mutant(
+        "digits-overflow",
+        "format/decimal.cpp",
+        "if (used > size) return std::nullopt;",
+        "if (used > size) return Bytes(size);",
+        "payload",
+    ),
+    Mutant("base45-overflow", "payload/encoding.cpp", "0xffffU : 0xffU", "0x1ffffU : 0xffU", "payload"),
     Mutant("unsorted-refunds", "ticket/rules.cpp", "sort_as_set(cancelled);", "", "cli/gate_rules"),
     Mutant("empty-context-scopes", "ticket/judge.cpp", " && !rules.context->empty()", "", "cli/gate_rules"),
     Mutant("stale-rules", "ticket/gate.cpp", "!judge || judge->terms() != terms", "!judge", "cli/gate_rules"),

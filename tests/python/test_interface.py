@@ -26,7 +26,7 @@ def parameters_of(function):
 def compare(scope, body):
     stubs = {}
     for node in body:
-        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name != "_Stream":
             stubs.setdefault(node.name, node)
     assert {name for name in vars(scope) if name[0] != "_"} - {"kind"} == {
         name for name in stubs if name[0] != "_"

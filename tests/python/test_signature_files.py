@@ -30,10 +30,12 @@ def test_minisign(sh):
     secret = edhs.SecretKey.load(read("a.key"))
     Path("file.minisig").write_bytes(edhs.sign_file(secret, MESSAGE, trusted_comment="release 3"))
     assert "release 3" in sh("minisign -V -p a.pub -m file").out
+    without_comment = edhs.sign_file(secret, MESSAGE, format="signify")
+    with pytest.raises(edhs.Error, match="trusted comment"):
+        edhs.verify_file(key, without_comment, MESSAGE)
+    edhs.verify_file(key, without_comment, MESSAGE, format="signify")
     with pytest.raises(edhs.InvalidSignature):
-        edhs.verify_file(key, edhs.sign_file(secret, MESSAGE, format="signify"), MESSAGE, legacy=False)
-    with pytest.warns(UserWarning):
-        edhs.verify_file(key, edhs.sign_file(secret, MESSAGE, format="signify"), MESSAGE)
+        edhs.verify_file(key, without_comment, MESSAGE, format="signify", legacy=False)
 
 
 def test_signify(sh):

@@ -28,7 +28,7 @@ def test_the_dropped_bits_come_back(key, fold):
     ("flags", "options"),
     [
         ("", {}),
-        ("--encoding base10 --bits 16 --fold", {"encoding": "base10", "bits": 16, "fold": True}),
+        ("--encoding base45 --bits 16 --fold", {"encoding": "base45", "bits": 16, "fold": True}),
         ("--encoding base64url --context gate", {"encoding": "base64url", "context": b"gate"}),
         ("--encoding binary", {"encoding": "binary"}),
         ("--url https://example.org/t", {"url": "https://example.org/t"}),
@@ -54,7 +54,7 @@ def test_any_of_several_keys_may_have_signed():
 
 
 def test_malformed_input_is_a_value_error():
-    payload = edhs.pack(KEY, b"seat 8")
+    payload = edhs.pack(KEY, b"seat 8", encoding="base45")
     with pytest.raises(ValueError, match="case"):
         edhs.unpack([KEY.public_key], payload.lower())
     for call in (

@@ -28,4 +28,14 @@ void check_signature_size(Scheme scheme, ByteView signature) {
                                           std::to_string(signature.size()));
 }
 
+void check_options(Scheme scheme, const VerifyOptions& options) {
+    check_domain(scheme, options.domain);
+    const bool has_policy = options.policy != Policy::standard;
+    if (scheme == Scheme::ed25519 || (!has_policy && options.method == Method::automatic)) return;
+    throw Error(ErrorKind::bad_argument,
+                std::string(has_policy ? "a policy" : "a method") + " is for Ed25519, and this key is " +
+                    std::string(name(scheme)),
+                "leave it out");
+}
+
 }  // namespace edhs

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "edhs/types.hpp"
+#include "edhs/verify.hpp"
 
 namespace edhs {
 
@@ -15,6 +15,10 @@ inline Domain domain_of(std::optional<Variant> variant, ByteView context) {
 
 /// Throws `Error` unless `signature` has the length of a whole signature of `scheme`.
 void check_signature_size(Scheme scheme, ByteView signature);
+
+/// Throws `Error` for an option that `scheme` has no use for: a policy or a method but for Ed25519, or a
+/// domain that it lacks. With several keys, ask for their leading scheme.
+void check_options(Scheme scheme, const VerifyOptions& options);
 
 /// Feeds `hash` the prefix dom2(F, C) of a checked Ed25519 domain. For `pure` it is empty.
 template <class Sha512Hash>

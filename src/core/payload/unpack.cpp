@@ -18,6 +18,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/domain.hpp"
 #include "edhs/batch.hpp"
 #include "edhs/payload.hpp"
 #include "truncate/untruncate.hpp"
@@ -33,7 +34,7 @@ public:
         const std::vector<std::size_t> usable = usable_keys();
         const Scheme first = keys_[usable.empty() ? 0 : usable.front()].scheme();
         check_truncation(first, options.bits.value_or(0), options.fold);
-        check_domain(first, options.domain);
+        check_options(first, {options.domain, options.policy});
         has_one_key_ = usable.size() == 1;
         shortest_ = 64 - max_truncation(first) / 8;
         deepest_ = options.bits.value_or(std::min(options.max_bits, max_truncation(first)) / 8 * 8);

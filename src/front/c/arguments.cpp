@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/domain.hpp"
 #include "format/protocol.hpp"
 
 namespace edhs::capi {
@@ -62,6 +63,12 @@ ByteView message_of(const edhs_signed& item) { return view(item.message, item.me
 BatchEntry entry_of(const edhs_signed* item) {
     const edhs_signed& given = required(item, "the item");
     return {key_of(given), signature_of(given), message_of(given), domain_of(given)};
+}
+
+VerifyOptions verify_options(Scheme scheme, const Domain& domain, int policy) {
+    const VerifyOptions options{domain, policy_of(policy)};
+    check_options(scheme, options);
+    return options;
 }
 
 const KeyFile& bare_key(const edhs_key* key) {

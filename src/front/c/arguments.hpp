@@ -24,6 +24,12 @@ T& required(T* pointer, const char* what) {
 
 ByteView view(const void* data, std::size_t size, const char* what);
 
+template <class T>
+std::span<const T> items_of(const T* items, std::size_t count, const char* what) {
+    if (items == nullptr && count != 0) refuse_null(what);
+    return {items, count};
+}
+
 Scheme scheme_of(int value);
 Policy policy_of(int value);
 /// Whether `flags` is `flag`, which is the only one that it may hold.
@@ -35,6 +41,9 @@ PublicKey key_of(const edhs_signed& item);
 ByteView signature_of(const edhs_signed& item);
 ByteView message_of(const edhs_signed& item);
 BatchEntry entry_of(const edhs_signed* item);
+
+/// Throws if `policy` means nothing to this scheme.
+VerifyOptions verify_options(Scheme scheme, const Domain& domain, int policy);
 
 /// The key, if it is one for bare signatures.
 const KeyFile& bare_key(const edhs_key* key);

@@ -31,10 +31,10 @@ public:
     Results(std::size_t count, int* statuses, edhs_result* results) noexcept
         : count_(count), statuses_(statuses), results_(results) {}
 
-    /// Calls `convert(i)` for each item, and `judge(entries, places)` on what that gives, for their verdicts.
-    /// An item for which `convert` throws is left out, so that the others still get theirs.
-    template <class Convert, class Judge>
-    int fill(const edhs_signed* items, Convert convert, Judge judge) noexcept {
+    /// Calls `convert(i)` for each item, `judge(entries)` on what that gives, and `conclude(answer, i)` on
+    /// each answer, for its status. An item for which the first or the last throws stops no other.
+    template <class Convert, class Judge, class Conclude>
+    int fill(const void* items, Convert convert, Judge judge, Conclude conclude) noexcept {
         try {
             if (items == nullptr || count_ == 0) throw Error(ErrorKind::bad_argument, "there are no items");
             std::vector<decltype(convert(0))> entries;
@@ -49,12 +49,19 @@ public:
                     set(i, status_of_exception());
                 }
             }
-            const std::vector<Verdict> verdicts = judge(entries, places);
-            for (std::size_t i = 0; i < places.size(); ++i) set(places[i], status_of(verdicts.at(i)));
+            const auto answers = judge(entries);
+            for (std::size_t i = 0; i < places.size(); ++i)
+                set(places[i], catching([&] { return conclude(answers.at(i), places[i]); }));
         } catch (...) {
             return set_all(status_of_exception());
         }
         return worst_.status == EDHS_OK ? EDHS_OK : fail(worst_.status, worst_.kind, worst_.reason);
+    }
+
+    /// The same, where the answers are verdicts.
+    template <class Convert, class Judge>
+    int fill(const void* items, Convert convert, Judge judge) noexcept {
+        return fill(items, convert, judge, [](Verdict verdict, std::size_t) { return status_of(verdict); });
     }
 
 private:

@@ -28,7 +28,7 @@ int verify_items(const edhs_signed* items, int policy, Results results) noexcept
         const BatchEntry entry = entry_of(&items[i]);
         return checked(entry, entry.key.scheme());
     };
-    return results.fill(items, convert, [&](const auto& entries, const auto&) {
+    return results.fill(items, convert, [&](const auto& entries) {
         return verify_batch(entries, {.policy = policy_of(policy)});
     });
 }
@@ -51,8 +51,8 @@ using namespace edhs::capi;
 int edhs_verify(const edhs_signed* item, int policy) noexcept {
     return catching([&] {
         const BatchEntry entry = entry_of(item);
-        return status_of(
-            verify(entry.key, entry.signature, entry.message, {entry.domain, policy_of(policy)}));
+        return status_of(verify(entry.key, entry.signature, entry.message,
+                                verify_options(entry.key.scheme(), entry.domain, policy)));
     });
 }
 
@@ -73,8 +73,8 @@ void edhs_prepared_key_free(edhs_prepared_key* key) noexcept { delete key; }
 int edhs_verify_prepared(const edhs_prepared_key* key, const edhs_signed* item, int policy) noexcept {
     return catching([&] {
         const PreparedEntry entry = prepared_entry(key, item);
-        return status_of(
-            entry.key->verify(entry.signature, entry.message, {entry.domain, policy_of(policy)}));
+        return status_of(entry.key->verify(entry.signature, entry.message,
+                                           verify_options(entry.key->key().scheme(), entry.domain, policy)));
     });
 }
 
@@ -83,7 +83,7 @@ int edhs_verify_prepared_each(const edhs_prepared_key* const* keys, const edhs_s
     const auto convert = [&](std::size_t i) {
         return prepared_entry(keys == nullptr ? nullptr : keys[i], &items[i]);
     };
-    return Results(count, nullptr, results).fill(items, convert, [&](const auto& entries, const auto&) {
+    return Results(count, nullptr, results).fill(items, convert, [&](const auto& entries) {
         return verify_prepared_batch(entries, policy_of(policy));
     });
 }
@@ -91,7 +91,8 @@ int edhs_verify_prepared_each(const edhs_prepared_key* const* keys, const edhs_s
 int edhs_verifier_new(edhs_verifier** verifier, const edhs_signed* item, int policy) noexcept {
     return create(verifier, [&] {
         const BatchEntry entry = entry_of(item);
-        edhs_verifier made{Verifier(entry.key, entry.signature, {entry.domain, policy_of(policy)})};
+        edhs_verifier made{
+            Verifier(entry.key, entry.signature, verify_options(entry.key.scheme(), entry.domain, policy))};
         made.verifier.update(entry.message);
         return made;
     });

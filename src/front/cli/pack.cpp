@@ -157,7 +157,9 @@ private:
     /// With no key to tell, it is Ed25519 unless --scheme or its being DER says otherwise.
     [[nodiscard]] Scheme scheme_of_signature() const {
         if (const std::optional<Scheme> scheme = key_.reading().scheme()) return *scheme;
-        return signature_scheme(finished_, signature_.format().format());
+        const Scheme scheme = signature_scheme(finished_, signature_.format().format());
+        if (scheme == Scheme::ed25519) check_looks_like_ed25519(parse_finished(scheme));
+        return scheme;
     }
 
     [[nodiscard]] Bytes picture(const QrCode& code) const {

@@ -1,5 +1,6 @@
 #include "cli/verify_arguments.hpp"
 
+#include "base/domain.hpp"
 #include "cli/console.hpp"
 #include "system/descriptors.hpp"
 

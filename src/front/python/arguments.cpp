@@ -1,12 +1,13 @@
 #include "python/arguments.hpp"
 
+#include "base/domain.hpp"
 #include "format/protocol.hpp"
 
 namespace edhs::python {
 namespace {
 
 [[noreturn]] void refuse_type(nb::handle value, const char* what, const char* wanted) {
-    PyErr_Format(PyExc_TypeError, "%s must be %s, not %s", what, wanted, Py_TYPE(value.ptr())->tp_name);
+    PyErr_Format(PyExc_TypeError, "%s must be %s, not %U", what, wanted, nb::inst_name(value).ptr());
     throw nb::python_error();
 }
 
@@ -45,7 +46,7 @@ Arguments::~Arguments() {
 ByteView Arguments::bytes(nb::handle buffer, const char* what) {
     PyObject* object = buffer.ptr();
     if (PyBytes_CheckExact(object))
-        return bytes_of({PyBytes_AS_STRING(object), static_cast<std::size_t>(PyBytes_GET_SIZE(object))});
+        return bytes_of({PyBytes_AsString(object), static_cast<std::size_t>(PyBytes_Size(object))});
     if (PyObject_CheckBuffer(object) == 0) refuse_type(buffer, what, "bytes or another buffer");
 
     Py_buffer& view = views_.emplace_front();
@@ -70,10 +71,7 @@ ByteView Arguments::text(nb::handle text, const char* what) {
 
 Domain Arguments::domain(nb::handle context, const Name& variant) {
     const ByteView given = context.is_none() ? ByteView() : bytes(context, "the context");
-    const Domain domain{variant         ? parse_variant(*variant)
-                        : given.empty() ? Variant::pure
-                                        : Variant::ctx,
-                        given};
+    const Domain domain = domain_of(variant ? std::optional(parse_variant(*variant)) : std::nullopt, given);
     check_domain(Scheme::ed448, domain);  // What no scheme takes is no one item's fault.
     return domain;
 }
@@ -105,6 +103,24 @@ nb::tuple items_of(nb::handle iterable, const char* what) {
 nb::tuple keys_of(nb::handle keys, std::size_t count) {
     if (!is_one_key(keys)) return items_of(keys, "the public keys");
     return nb::tuple(nb::make_tuple(keys) * nb::int_(count));
+}
+
+nb::tuple texts_of(nb::handle texts) {
+    if (texts.is_none()) return nb::tuple();
+    const bool is_one =
+        nb::isinstance<nb::str>(texts) || PyObject_CheckBuffer(texts.ptr()) != 0 || path_in(texts);
+    return is_one ? nb::make_tuple(texts) : nb::tuple(texts);
+}
+
+std::string path_of(nb::handle path) {
+    PyObject* encoded = nullptr;
+    if (PyUnicode_FSConverter(path.ptr(), &encoded) == 0) throw nb::python_error();
+    const std::string name = nb::steal<nb::bytes>(encoded).c_str();
+    return name == "-" ? "./-" : name;  // To the library, that alone is stdin.
+}
+
+Name path_in(nb::handle value) {
+    return nb::hasattr(value, "__fspath__") ? Name(path_of(value)) : std::nullopt;
 }
 
 unsigned count_of(std::int64_t value, const char* what) {

@@ -44,6 +44,9 @@ public:
     /// The same, or a `str` as UTF-8.
     ByteView text(nb::handle text, const char* what);
 
+    /// Of a buffer, a path object, or a binary stream.
+    Message message(nb::handle message);
+
     /// A context alone means the variant `ctx`.
     Domain domain(nb::handle context, const Name& variant);
 
@@ -53,6 +56,7 @@ public:
 private:
     std::forward_list<Py_buffer> views_;
     std::forward_list<Bytes> copies_;
+    std::forward_list<std::unique_ptr<Source>> sources_;
 };
 
 /// Null unless `key` is one.
@@ -65,6 +69,17 @@ const KeyFile& bare(const KeyFile& key);
 nb::tuple items_of(nb::handle iterable, const char* what);
 /// The same for keys, but that one key alone stands for `count` of itself.
 nb::tuple keys_of(nb::handle keys, std::size_t count);
+
+/// The same for texts or paths, but that one alone stands for itself, and None for none.
+nb::tuple texts_of(nb::handle texts);
+
+/// Of a `str`, `bytes` or a path object.
+std::string path_of(nb::handle path);
+/// Of a path object alone, where a `str` or `bytes` would be a file's contents.
+Name path_in(nb::handle value);
+
+/// The error's cause and hint, and the argument that would mend it.
+std::string advised(const Error& error);
 
 /// A ValueError where nanobind's own conversion would give a TypeError.
 unsigned count_of(std::int64_t value, const char* what);
@@ -83,6 +98,9 @@ auto without_gil(Step step) {
 void add_keys(nb::module_& module);
 void add_signatures(nb::module_& module);
 void add_truncation(nb::module_& module);
+void add_keyring(nb::module_& module);
 void add_signature_files(nb::module_& module);
+void add_tickets(nb::module_& module);
+void add_tokens(nb::module_& module);
 
 }  // namespace edhs::python

@@ -41,7 +41,7 @@ public:
 
 private:
     static nb::handle item(const nb::tuple& items, std::size_t i) {
-        return PyTuple_GET_ITEM(items.ptr(), static_cast<Py_ssize_t>(i));
+        return PyTuple_GetItem(items.ptr(), static_cast<Py_ssize_t>(i));
     }
 
     nb::tuple signatures_, messages_, keys_;

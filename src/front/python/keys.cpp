@@ -1,5 +1,6 @@
 #include "base/names.hpp"
 #include "edhs/codec.hpp"
+#include "edhs/files.hpp"
 #include "edhs/keyring.hpp"
 #include "python/arguments.hpp"
 
@@ -21,7 +22,9 @@ LoadedSecretKey loaded(const SecretKey& key) { return {{key.public_key(), key, K
 
 LoadedPublicKey load_public(nb::handle text, const Name& format, const Name& scheme) {
     Arguments arguments;
-    const ByteView saved = arguments.text(text, "the key's text");
+    const Name path = path_in(text);
+    const Bytes contents = path ? InputFile(*path).read_all(kKeyTextLimit, "key") : Bytes();
+    const ByteView saved = path ? contents : arguments.text(text, "the key's text");
     LoadedPublicKey key{parse_public_key(saved, reading(format, scheme))};
     if (key.format == KeyFormat::minisign) {
         Keyring keyring;
@@ -42,13 +45,15 @@ void restore_state(LoadedPublicKey* self, const nb::tuple& state) {
 
 LoadedSecretKey load_secret(nb::handle text, nb::handle passphrase, const Name& format, const Name& scheme) {
     Arguments arguments;
-    const ByteView saved = arguments.text(text, "the key's text");
     KeyReadOptions options = reading(format, scheme);
     if (!passphrase.is_none()) {
         options.passphrase = [given = arguments.text(passphrase, "the passphrase")] {
             return Secret(given.begin(), given.end());
         };
     }
+    if (const Name path = path_in(text))
+        return {without_gil([&] { return load_secret_key(*path, options); })};
+    const ByteView saved = arguments.text(text, "the key's text");
     return {without_gil([&] { return parse_secret_key(saved, options); })};
 }
 
@@ -91,7 +96,8 @@ void add_public_key(nb::module_& module) {
             },
             "key"_a)
         .def_static("load", load_public, "text"_a, nb::kw_only(), "format"_a = nb::none(),
-                    "scheme"_a = nb::none(), "Reads the contents of a key's file, in any format.")
+                    "scheme"_a = nb::none(),
+                    "Reads a key's file, given as a Path or as its contents, in any format.")
         .def(
             "encode",
             [](const LoadedPublicKey& key, const std::string& format) {
@@ -129,7 +135,8 @@ void add_secret_key(nb::module_& module) {
             "scheme"_a = "ed25519", "A fresh key from the system's generator.")
         .def_static("load", load_secret, "text"_a, nb::kw_only(), "passphrase"_a = nb::none(),
                     "format"_a = nb::none(), "scheme"_a = nb::none(),
-                    "Reads the contents of a key's file, in any format. A bare seed needs its format named.")
+                    "Reads a key's file, given as a Path or as its contents, in any format. A bare seed "
+                    "needs its format named.")
         .def_prop_ro("public_key", public_half)
         .def("encode", encode_secret, "format"_a = "pem", nb::kw_only(), "passphrase"_a = nb::none(),
              "The contents of a file. Python does not wipe them.");

@@ -29,6 +29,9 @@ std::string advice_for(const Error& error) {
         case Remedy::name_namespace: return pass("namespace", "'");
         case Remedy::raise_max_bits: return pass("max_bits", "");
         case Remedy::recover_signature: return "untruncate verifies a truncated signature";
+        case Remedy::add_fold: return "if it was made with fold=True, pass that here too";
+        case Remedy::name_accepted: return pass("accept", "'");
+        case Remedy::create_database: return "pass create=True to make a new one";
         default: return {};
     }
 }
@@ -37,11 +40,7 @@ void raise_error(const std::exception_ptr& thrown, void* type) {
     try {
         std::rethrow_exception(thrown);
     } catch (const Error& error) {
-        std::string text = error.what();
-        for (const std::string& hint : {error.hint(), advice_for(error)}) {
-            if (!hint.empty()) text.append("; ").append(hint);
-        }
-        const nb::object raised = nb::handle(static_cast<PyObject*>(type))(to_python(text));
+        const nb::object raised = nb::handle(static_cast<PyObject*>(type))(to_python(advised(error)));
         raised.attr("kind") = to_python(kKindNames[static_cast<std::size_t>(error.kind())]);
         PyErr_SetObject(raised.type().ptr(), raised.ptr());
     }
@@ -60,6 +59,15 @@ void add_exceptions(nb::module_& module) {
 }
 
 }  // namespace
+
+std::string advised(const Error& error) {
+    std::string text = error.what();
+    for (const std::string& hint : {error.hint(), advice_for(error)}) {
+        if (!hint.empty()) text.append("; ").append(hint);
+    }
+    return text;
+}
+
 }  // namespace edhs::python
 
 NB_MODULE(_edhs, module) {
@@ -72,7 +80,10 @@ NB_MODULE(_edhs, module) {
     add_keys(module);
     add_signatures(module);
     add_truncation(module);
+    add_keyring(module);
     add_signature_files(module);
+    add_tickets(module);
+    add_tokens(module);
     module.def(
         "backend", [] { return to_python(name(edhs::active_backend())); },
         "The instruction set in use, which EDHS_BACKEND can cap.");

@@ -1,7 +1,6 @@
 #include "edhs/signature_file.hpp"
 #include "edhs/text.hpp"
-#include "python/arguments.hpp"
-#include "trust/rule.hpp"
+#include "python/keyring.hpp"
 
 namespace edhs::python {
 namespace {
@@ -11,52 +10,6 @@ struct Verified {
     TrustedKey key;
     std::optional<std::string> trusted_comment;
 };
-
-LoadedPublicKey loaded(const TrustedKey& key) {
-    return {{key.public_key, {}, key.format, false, key.id, {}, {}, key.valid_after, key.valid_before},
-            key.says_minisign};
-}
-
-Time time_of(nb::handle at) {
-    if (at.is_none()) return current_time();
-    if (!nb::hasattr(at, "timestamp")) throw nb::type_error("at must be a datetime");
-    const std::chrono::duration<double> seconds(nb::cast<double>(at.attr("timestamp")()));
-    return Time(std::chrono::floor<std::chrono::seconds>(seconds));
-}
-
-Keyring keyring_from_text(nb::handle text, const Name& signer) {
-    Keyring keyring;
-    keyring.add(Arguments().text(text, "the keys' text"));
-    if (signer) keyring.keep_signer(*signer);
-    return keyring;
-}
-
-nb::list bare_keys(const Keyring& keyring, nb::handle at) {
-    const Time time = time_of(at);
-    const TrustRule rule(keyring, Protocol::bare, std::nullopt);
-    nb::list keys;
-    for (const TrustedKey* key : rule.entries()) {
-        if (rule.permit(key->public_key, time).key == key) keys.append(loaded(*key));
-    }
-    return keys;
-}
-
-Keyring keyring_of(nb::handle keys) {
-    if (nb::isinstance<Keyring>(keys)) return nb::cast<const Keyring&>(keys);
-    Keyring keyring;
-    const nb::tuple given = keys_of(keys, 1);
-    for (const nb::handle key : given) {
-        if (nb::isinstance<LoadedPublicKey>(key)) {
-            const auto& file = nb::cast<const LoadedPublicKey&>(key);
-            TrustedKey trusted = trusted_key(file);
-            trusted.says_minisign = file.says_minisign;
-            keyring.add(std::move(trusted));
-        } else {
-            keyring.add({Arguments().key(key), KeyFormat::raw});
-        }
-    }
-    return keyring;
-}
 
 std::optional<SignatureFormat> signature_format_of(const Name& name) {
     return name ? std::optional(parse_signature_format(*name)) : std::nullopt;
@@ -77,28 +30,31 @@ nb::bytes sign_file(const LoadedSecretKey& key, nb::handle message, const Name& 
                     const Name& name_space, const Name& trusted_comment, bool embedded, nb::handle context,
                     const Name& variant) {
     Arguments arguments;
-    const ByteView bytes = arguments.bytes(message, "the message");
+    const Message given = arguments.message(message);
     const FileSigner signer(key, {.format = signature_format_of(format),
                                   .domain = asked_domain(arguments, context, variant),
                                   .name_space = name_space,
                                   .trusted_comment = trusted_comment,
                                   .embedded = embedded});
-    return to_python(without_gil([&] { return signer.sign(bytes); }));
+    const std::string path = path_in(message).value_or("");
+    return to_python(without_gil([&] { return signer.sign(given, path); }));
 }
 
 Verified verify_file(nb::handle keys, nb::handle signature, nb::handle message, const std::string& policy,
                      const Name& format, const Name& name_space, bool legacy, nb::handle at,
                      nb::handle context, const Name& variant) {
     Arguments arguments;
-    const ByteView saved = arguments.text(signature, "the signature's text");
-    const ByteView bytes = arguments.bytes(message, "the message");
+    const Name path = path_in(signature);
+    const Message saved =
+        path ? arguments.message(signature) : arguments.text(signature, "the signature's text");
+    const Message given = arguments.message(message);
     const SignatureChecker checker(keyring_of(keys), {.format = signature_format_of(format),
                                                       .domain = asked_domain(arguments, context, variant),
                                                       .name_space = name_space,
                                                       .refuse_legacy = !legacy,
                                                       .policy = parse_policy(policy),
                                                       .at = time_of(at)});
-    return verified(without_gil([&] { return checker.check(saved, bytes); }));
+    return verified(without_gil([&] { return checker.check(saved, given, path.value_or("")); }));
 }
 
 nb::bytes open_embedded(nb::handle keys, nb::handle signature, const std::string& policy) {
@@ -114,13 +70,6 @@ nb::bytes open_embedded(nb::handle keys, nb::handle signature, const std::string
 }  // namespace
 
 void add_signature_files(nb::module_& module) {
-    nb::class_<Keyring>(module, "Keyring", "Public keys, with their names, namespaces and dates.",
-                        nb::is_final())
-        .def_static("load", keyring_from_text, "text"_a, nb::kw_only(), "signer"_a = nb::none(),
-                    "Reads allowed signers, authorized_keys, a JWK Set, PEM keys in a row, or any one key.")
-        .def("bare_keys", bare_keys, "at"_a = nb::none(),
-             "Those that may make bare signatures now, or at that time.")
-        .def("__len__", [](const Keyring& keyring) { return keyring.keys().size(); });
     nb::class_<Verified>(module, "Verified", "A valid signature file.", nb::is_final())
         .def_prop_ro("key", [](const Verified& result) { return loaded(result.key); })
         .def_prop_ro(

@@ -1,3 +1,4 @@
+#include "base/domain.hpp"
 #include "base/names.hpp"
 #include "format/protocol.hpp"
 #include "python/batch.hpp"
@@ -7,22 +8,23 @@ namespace {
 
 nb::bytes sign_one(const LoadedSecretKey& key, nb::handle message, nb::handle context, const Name& variant) {
     Arguments arguments;
-    const ByteView bytes = arguments.bytes(message, "the message");
+    const Message given = arguments.message(message);
     const Domain domain = arguments.domain(context, variant);
-    return to_python(without_gil([&] { return sign(*bare(key).secret_key, bytes, domain); }));
+    return to_python(without_gil([&] { return sign(*bare(key).secret_key, given, domain); }));
 }
 
 void verify_one(nb::handle key, nb::handle signature, nb::handle message, const std::string& policy,
                 nb::handle context, const Name& variant) {
     Arguments arguments;
     const PreparedKey* prepared = as_prepared(key);
-    const BatchEntry entry{arguments.key(key), arguments.bytes(signature, "the signature"),
-                           arguments.bytes(message, "the message"), arguments.domain(context, variant)};
-    const VerifyOptions options{entry.domain, parse_policy(policy)};
-    check_options(entry.key.scheme(), options);
+    const PublicKey public_key = arguments.key(key);
+    const ByteView bytes = arguments.bytes(signature, "the signature");
+    const Message given = arguments.message(message);
+    const VerifyOptions options{arguments.domain(context, variant), parse_policy(policy)};
+    check_options(public_key.scheme(), options);
     require_valid(without_gil([&] {
-        return prepared != nullptr ? prepared->verify(entry.signature, entry.message, options)
-                                   : verify(entry.key, entry.signature, entry.message, options);
+        return prepared != nullptr ? prepared->verify(bytes, given, options)
+                                   : verify(public_key, bytes, given, options);
     }));
 }
 

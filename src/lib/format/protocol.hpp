@@ -29,8 +29,4 @@ Protocol protocol_of(KeyFormat format) noexcept;
 /// The same, as an `Error` of the kind `wrong_protocol`.
 void require_key_takes(KeyFormat key, SignatureFormat signature, std::optional<SignatureFormat> named = {});
 
-/// Throws `Error` for an option that `scheme` has no use for: a policy or a method but for Ed25519, or a
-/// domain that it lacks. With several keys, ask for their leading scheme.
-void check_options(Scheme scheme, const VerifyOptions& options);
-
 }  // namespace edhs

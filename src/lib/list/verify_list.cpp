@@ -1,5 +1,6 @@
 #include "edhs/verify_list.hpp"
 
+#include "base/domain.hpp"
 #include "list/block_verifier.hpp"
 #include "stream/shard.hpp"
 #include "system/threads.hpp"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/domain.hpp"
 #include "edhs/token.hpp"
 #include "list/token_reader.hpp"
 

@@ -103,7 +103,8 @@ ScanAnswer Judge::conclude(KeyringScan scan, ByteView payload, std::string_view 
                           .key = key->origin,
                           .signer = key->signer(),
                           .bits = scan.bits,
-                          .message = std::move(scan.message)};
+                          .message = std::move(scan.message),
+                          .place = static_cast<std::size_t>(key - terms_->keys.keys().data())};
         if (!is_valid) answer.reason = Error(ErrorKind::malformed, refusal);
         return answer;
     }

@@ -82,4 +82,15 @@ QrCode::QrCode(ByteView payload, PayloadEncoding encoding, QrLevel level, std::s
     }
 }
 
+QrCode QrCode::of_text(std::string_view text, std::optional<PayloadEncoding> encoding, QrLevel level) {
+    const Bytes payload = decode_payload_line(text, encoding);
+    if (encoding == PayloadEncoding::binary) return {payload, *encoding, level};
+    const std::size_t mark = text.find('#');
+    const std::string_view url = mark == text.npos ? "" : text.substr(0, mark);
+    for (const auto form : {PayloadEncoding::base10, PayloadEncoding::base45, PayloadEncoding::base64url}) {
+        if (encode_payload(payload, form) == text.substr(mark + 1)) return {payload, form, level, url};
+    }
+    throw Error(ErrorKind::malformed, "there is more than a payload in the text");
+}
+
 }  // namespace edhs

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/domain.hpp"
 #include "base/saved_text.hpp"
 #include "format/explain.hpp"
 #include "stream/members.hpp"

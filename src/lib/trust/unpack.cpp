@@ -1,5 +1,7 @@
 #include "trust/rule.hpp"
 
+#include "base/domain.hpp"
+
 namespace edhs {
 
 struct KeyringUnpacker::State {

@@ -1,4 +1,5 @@
 #include "truncate/untruncate.hpp"
+#include "base/domain.hpp"
 #include "sign/rereadable.hpp"
 #include "trust/rule.hpp"
 

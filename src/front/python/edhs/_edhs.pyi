@@ -1,7 +1,7 @@
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Literal, TypeAlias, final, overload
+from typing import Any, Literal, Protocol, TypeAlias, final, overload
 
 from typing_extensions import Buffer
 
@@ -15,6 +15,12 @@ _BareFormat: TypeAlias = Literal["hex", "base64", "base64url", "base58", "raw", 
 _FileFormat: TypeAlias = _BareFormat | Literal["minisign", "signify", "sshsig"]
 _Text: TypeAlias = str | Buffer
 _Key: TypeAlias = PublicKey | PreparedKey | Buffer
+_Keys: TypeAlias = Keyring | _Key | Iterable[_Key]
+_File: TypeAlias = _Text | os.PathLike[str]
+_Message: TypeAlias = Buffer | os.PathLike[str] | _Stream
+
+class _Stream(Protocol):
+    def read(self, size: int, /) -> bytes: ...
 
 __version__: str
 
@@ -30,7 +36,7 @@ class PublicKey:
     def __init__(self, key: _Key) -> None: ...
     @staticmethod
     def load(
-        text: _Text, *, format: _KeyFormat | None = None, scheme: _Scheme | None = None
+        text: _File, *, format: _KeyFormat | None = None, scheme: _Scheme | None = None
     ) -> PublicKey: ...
     @property
     def scheme(self) -> _Scheme: ...
@@ -49,7 +55,7 @@ class SecretKey:
     def generate(scheme: _Scheme = "ed25519") -> SecretKey: ...
     @staticmethod
     def load(
-        text: _Text,
+        text: _File,
         *,
         passphrase: _Text | None = None,
         format: _KeyFormat | None = None,
@@ -72,12 +78,16 @@ class PreparedKey:
     def __bytes__(self) -> bytes: ...
 
 def sign(
-    secret_key: SecretKey, message: Buffer, *, context: Buffer | None = None, variant: _Variant | None = None
+    secret_key: SecretKey,
+    message: _Message,
+    *,
+    context: Buffer | None = None,
+    variant: _Variant | None = None,
 ) -> bytes: ...
 def verify(
     public_key: _Key,
     signature: Buffer,
-    message: Buffer,
+    message: _Message,
     policy: _Policy = "default",
     *,
     context: Buffer | None = None,
@@ -107,6 +117,17 @@ class SearchTable:
 
 @final
 class Scan:
+    def __bool__(self) -> bool: ...
+    @property
+    def status(self) -> Literal["valid", "duplicate", "refused", "invalid", "malformed"]: ...
+    @property
+    def signer(self) -> str: ...
+    @property
+    def first_seen(self) -> str: ...
+    @property
+    def gate(self) -> str: ...
+    @property
+    def reason(self) -> str: ...
     @property
     def message(self) -> bytes: ...
     @property
@@ -114,12 +135,12 @@ class Scan:
     @property
     def bits(self) -> int: ...
 
-def truncate(signature: Buffer, bits: int, *, scheme: _Scheme = "ed25519", fold: bool = False) -> bytes: ...
+def truncate(signature: Buffer, bits: int, *, scheme: _Scheme | None = None, fold: bool = False) -> bytes: ...
 def untruncate(
-    public_key: _Key,
+    public_key: _Keys,
     signature: Buffer,
-    message: Buffer,
-    max_bits: int = 48,
+    message: _Message,
+    max_bits: int | None = None,
     *,
     fold: bool = False,
     policy: _Policy = "default",
@@ -132,7 +153,7 @@ def untruncate_batch(
     public_keys: _Key | Iterable[_Key],
     signatures: Iterable[Buffer],
     messages: Iterable[Buffer],
-    max_bits: int = 48,
+    max_bits: int | None = None,
     *,
     fold: bool = False,
     policy: _Policy = "default",
@@ -166,9 +187,9 @@ def pack(
     variant: _Variant | None = None,
 ) -> bytes: ...
 def unpack(
-    public_keys: _Key | Iterable[_Key],
+    public_keys: _Keys,
     payload: _Text,
-    max_bits: int = 48,
+    max_bits: int | None = None,
     *,
     fold: bool = False,
     policy: _Policy = "default",
@@ -178,9 +199,9 @@ def unpack(
     table: SearchTable | None = None,
 ) -> bytes: ...
 def scan(
-    public_keys: _Key | Iterable[_Key],
+    public_keys: _Keys,
     payload: _Text,
-    max_bits: int = 48,
+    max_bits: int | None = None,
     *,
     fold: bool = False,
     policy: _Policy = "default",
@@ -193,7 +214,12 @@ def scan(
 @final
 class Keyring:
     @staticmethod
-    def load(text: _Text, *, signer: str | None = None) -> Keyring: ...
+    def load(
+        text: _File | Iterable[_File],
+        *,
+        signer: str | None = None,
+        revoked: _File | Iterable[_File] | None = None,
+    ) -> Keyring: ...
     def bare_keys(self, at: datetime | None = None) -> list[PublicKey]: ...
     def __len__(self) -> int: ...
 
@@ -208,7 +234,7 @@ class Verified:
 
 def sign_file(
     secret_key: SecretKey,
-    message: Buffer,
+    message: _Message,
     *,
     format: _FileFormat | None = None,
     namespace: str | None = None,
@@ -218,9 +244,9 @@ def sign_file(
     variant: _Variant | None = None,
 ) -> bytes: ...
 def verify_file(
-    public_keys: Keyring | _Key | Iterable[_Key],
-    signature: _Text,
-    message: Buffer,
+    public_keys: _Keys,
+    signature: _File,
+    message: _Message,
     policy: _Policy = "default",
     *,
     format: _FileFormat | None = None,
@@ -230,6 +256,62 @@ def verify_file(
     context: Buffer | None = None,
     variant: _Variant | None = None,
 ) -> Verified: ...
-def open_embedded(
-    public_keys: Keyring | _Key | Iterable[_Key], signature: _Text, policy: _Policy = "default"
+def open_embedded(public_keys: _Keys, signature: _Text, policy: _Policy = "default") -> bytes: ...
+def qr_code(
+    payload: _Text,
+    format: Literal["png", "svg"] = "png",
+    *,
+    level: Literal["L", "M", "Q", "H"] = "L",
+    scale: int = 8,
 ) -> bytes: ...
+
+@final
+class Gate:
+    def __init__(
+        self,
+        public_keys: _Keys,
+        seen: str | bytes | os.PathLike[str],
+        *,
+        create: bool = False,
+        name: str = "",
+        accept: _Text | Iterable[_Text] | None = None,
+        cancelled: _Text | Iterable[_Text] | None = None,
+        max_bits: int | None = None,
+        fold: bool = False,
+        context: Buffer | None = None,
+    ) -> None: ...
+    def scan(self, payload: _Text) -> Scan: ...
+    def update(
+        self,
+        public_keys: _Keys,
+        *,
+        accept: _Text | Iterable[_Text] | None = None,
+        cancelled: _Text | Iterable[_Text] | None = None,
+        max_bits: int | None = None,
+        fold: bool = False,
+        context: Buffer | None = None,
+    ) -> None: ...
+    def undo(self, message: _Text) -> bool: ...
+    def count(self) -> int: ...
+
+@final
+class Token:
+    @property
+    def payload(self) -> bytes: ...
+    @property
+    def claims(self) -> dict[str, Any] | None: ...
+    @property
+    def signer(self) -> str: ...
+
+@final
+class TokenVerifier:
+    def __init__(
+        self,
+        public_keys: _Keys,
+        *,
+        claims: Mapping[str, str] | None = None,
+        at: datetime | None = None,
+        policy: _Policy = "default",
+    ) -> None: ...
+    def verify(self, token: _Text) -> Token: ...
+    def verify_batch(self, tokens: Iterable[_Text]) -> list[Token | None]: ...

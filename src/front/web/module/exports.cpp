@@ -89,6 +89,7 @@ private:
 Status verify_call(Reader in) {
     const UntruncateOptions options = in.options();
     const BatchEntry entry{in.key(), in.bytes(), in.bytes(), options.domain};
+    check_options(entry.key.scheme(), {options.domain, options.policy});
     return verifier(options.policy).verify({&entry, 1}).front() == Verdict::valid ? kValid : kInvalid;
 }
 
@@ -96,6 +97,7 @@ Status verify_call(Reader in) {
 Status untruncate_call(Reader in) {
     const UntruncateOptions options = in.options();
     const BatchEntry entry{in.key(), in.bytes(), in.bytes(), options.domain};
+    check_options(entry.key.scheme(), {options.domain, options.policy});
     const Recovery recovery = verifier(options.policy).untruncate({&entry, 1}, options).front();
     result.assign(recovery.signature.begin(), recovery.signature.end());
     return recovery.verdict == Verdict::valid ? kValid : kInvalid;
