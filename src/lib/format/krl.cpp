@@ -22,11 +22,11 @@ enum class KrlSection : std::uint8_t {
 };
 
 /// Strings up to the end, each of `size` bytes if that is given.
-void take_krl_strings(FieldReader section, std::optional<std::size_t> size, std::set<Bytes>& out) {
+void take_krl_strings(FieldReader section, std::optional<std::size_t> size, std::set<std::string>& out) {
     while (!section.rest().empty()) {
         const ByteView string = section.take_string();
         section.require(string.size() == size.value_or(string.size()), "a fingerprint has the wrong length");
-        out.emplace(string.begin(), string.end());
+        out.emplace(text_of(string));
     }
 }
 
@@ -42,12 +42,12 @@ void skip_krl_certificates(FieldReader section) {
 }  // namespace
 
 bool Krl::lists(ByteView blob) const {
-    if (blobs.contains(joined<Bytes>({blob}))) return true;
-    if (!sha256.empty() && sha256.contains(joined<Bytes>({Sha256::of(blob)}))) return true;
+    if (blobs.contains(std::string(text_of(blob)))) return true;
+    if (!sha256.empty() && sha256.contains(std::string(text_of(Sha256::of(blob))))) return true;
     if (sha1.empty()) return false;
     Bytes digest(SHA_DIGEST_LENGTH);
     require_libcrypto(SHA1(blob.data(), blob.size(), digest.data()) != nullptr, "compute SHA-1");
-    return sha1.contains(digest);
+    return sha1.contains(std::string(text_of(digest)));
 }
 
 bool is_krl(ByteView saved) { return text_of(saved).starts_with(kKrlMagic.substr(0, 6)); }

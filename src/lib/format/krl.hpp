@@ -2,6 +2,7 @@
 #pragma once
 
 #include <set>
+#include <string>
 
 #include "edhs/types.hpp"
 
@@ -9,8 +10,8 @@ namespace edhs {
 
 /// What a list says of plain keys. Certificates, which edhs never accepts, are left out.
 struct Krl {
-    std::set<Bytes> blobs{};
-    std::set<Bytes> sha1{}, sha256{};  ///< Of blobs.
+    std::set<std::string> blobs{};
+    std::set<std::string> sha1{}, sha256{};  ///< Of blobs.
 
     [[nodiscard]] bool lists(ByteView blob) const;
 };

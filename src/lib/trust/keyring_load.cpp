@@ -32,7 +32,8 @@ private:
 /// The keys that a KRL spells out, of the algorithms that edhs has.
 std::vector<TrustedKey> keys_in(const Krl& krl) {
     std::vector<TrustedKey> keys;
-    for (const Bytes& blob : krl.blobs) {
+    for (const std::string& text : krl.blobs) {
+        const ByteView blob = bytes_of(text);
         try {
             keys.push_back({read_ssh_blob(blob).key, KeyFormat::openssh});
         } catch (const Error& error) {
