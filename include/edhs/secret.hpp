@@ -9,7 +9,7 @@ namespace edhs {
 namespace detail {
 
 void* allocate_secret(std::size_t count, std::size_t size);
-void free_secret(void* memory) noexcept;
+void free_secret(void* memory, std::size_t size) noexcept;
 
 template <class T>
 struct SecretAllocator {
@@ -20,7 +20,7 @@ struct SecretAllocator {
     SecretAllocator(const SecretAllocator<U>&) noexcept {}
 
     T* allocate(std::size_t count) { return static_cast<T*>(allocate_secret(count, sizeof(T))); }
-    void deallocate(T* memory, std::size_t) noexcept { free_secret(memory); }
+    void deallocate(T* memory, std::size_t count) noexcept { free_secret(memory, count * sizeof(T)); }
 
     friend bool operator==(SecretAllocator, SecretAllocator) noexcept { return true; }
 };
@@ -28,7 +28,7 @@ struct SecretAllocator {
 }  // namespace detail
 
 /// Bytes between guard pages, left out of core dumps, locked in memory as far as the system allows, and wiped
-/// when they are freed. Each allocation costs several system calls. Its `==` is not constant-time.
+/// when they are freed. An allocation may cost several system calls. Its `==` is not constant-time.
 using Secret = std::vector<std::uint8_t, detail::SecretAllocator<std::uint8_t>>;
 
 }  // namespace edhs
