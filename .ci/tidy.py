@@ -15,7 +15,7 @@ def commands(build: Path) -> list[list[str]]:
     """The source and flags of each run. Parsing headers is most of the cost, so the fewer the better."""
     runs = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        if "nanobind-static.dir" in entry["command"]:  # Not ours.
+        if "nanobind-static" in entry["command"]:  # Not ours.
             continue
         words = shlex.split(entry["command"])
         flags = words[1 : words.index("-o")]

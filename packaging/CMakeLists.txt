@@ -32,15 +32,24 @@ if(NOT EDHS_BUILD_CLI)
 endif()
 install(TARGETS edhs_cli COMPONENT tool)
 
-# The tool again, linked statically. Debian has no libqrencode.a, so `package` builds one into this folder.
-# It names the archives as files, since their targets would bring the shared libraries with them.
-add_executable(edhs_static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:edhs_cli>)
-add_dependencies(edhs_static edhs_cli)
-set_target_properties(edhs_static PROPERTIES LINKER_LANGUAGE CXX)
-target_link_directories(edhs_static PRIVATE ${here} ${EDHS_DEPS_STATIC_LIBRARY_DIRS})
-target_link_options(edhs_static PRIVATE -static LINKER:--gc-sections)
-target_link_libraries(edhs_static PRIVATE $<TARGET_FILE:edhs_commands> $<TARGET_FILE:edhs_bench> $<TARGET_FILE:edhs>
-                                          ${EDHS_DEPS_STATIC_LIBRARIES} sqlite3 edhs_lib_headers)
+# The programs again, linked as the packages want them: the tarball's wholly static, and the .deb's with the system's
+# libcrypto. `package` sees to the archives that Debian lacks.
+function(edhs_add_variant target program)
+  add_executable(${target} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${program}>)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  edhs_link_archives(${target} ${ARGN})
+endfunction()
+edhs_add_variant(edhs_static edhs_cli)
+edhs_add_variant(edhs_deb edhs_cli SHARED crypto)
+
+if(EDHS_BUILD_GATE)
+  edhs_add_variant(edhs_gate_static edhs_gate_server SERVER)
+  target_sources(edhs_gate_static PRIVATE $<TARGET_OBJECTS:edhs_gate_objects>)
+  install(TARGETS edhs_gate_server COMPONENT tool)
+  # The page, if `./dev web` has built it. A keys.json there is the builder's own.
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/build/web/ DESTINATION ${CMAKE_INSTALL_DATADIR}/edhs/web OPTIONAL
+          COMPONENT tool PATTERN keys.json EXCLUDE)
+endif()
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "No manual page or completions: set CMAKE_CROSSCOMPILING_EMULATOR to generate them")
@@ -50,6 +59,12 @@ add_executable(edhs_describe describe.cpp completions.cpp manual.cpp)
 target_compile_options(edhs_describe PRIVATE -O0)
 target_link_libraries(edhs_describe PRIVATE edhs_commands)
 set(generated ${here}/edhs.1 ${here}/edhs.bash ${here}/_edhs ${here}/edhs.fish)
+if(EDHS_BUILD_GATE)
+  target_link_libraries(edhs_describe PRIVATE edhs_gate_objects)
+  target_compile_definitions(edhs_describe PRIVATE EDHS_BUILD_GATE)
+  list(APPEND generated ${here}/edhs-gate.1)
+  install(FILES ${here}/edhs-gate.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT tool)
+endif()
 add_custom_command(OUTPUT ${generated} COMMAND edhs_describe ${generated} DEPENDS edhs_describe)
 add_custom_target(edhs_manual ALL DEPENDS ${generated})
 

@@ -1,7 +1,8 @@
-// Usage: edhs_describe MANUAL BASH ZSH FISH. The build runs it; it is not installed.
+// Usage: edhs_describe MANUAL BASH ZSH FISH [GATE_MANUAL]. The build runs it; it is not installed.
 #include "describe.hpp"
 
 #include "edhs/files.hpp"
+#include "gate/serve.hpp"
 
 namespace edhs::cli {
 
@@ -22,11 +23,17 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 int main(int argc, char** argv) {
     using namespace edhs::cli;
-    if (argc != 5) return 2;
+    if (argc < 5) return 2;
     const Commands commands = all_commands();
     Usages usages;
     for (const auto& command : commands) command->describe(usages.emplace_back());
     for (const auto text_of : {manual_page, bash_completion, zsh_completion, fish_completion}) {
         edhs::write_file(*++argv, edhs::bytes_of(text_of(usages)));
     }
+#ifdef EDHS_BUILD_GATE
+    if (argc != 6) return 2;
+    Usage gate;
+    edhs::gate::make_serve()->describe(gate);
+    edhs::write_file(*++argv, edhs::bytes_of(gate_manual_page(gate)));
+#endif
 }

@@ -8,6 +8,7 @@ namespace edhs::cli {
 using Usages = std::vector<Usage>;
 
 std::string manual_page(const Usages& usages);
+std::string gate_manual_page(const Usage& usage);
 std::string bash_completion(const Usages& usages);
 std::string zsh_completion(const Usages& usages);
 std::string fish_completion(const Usages& usages);

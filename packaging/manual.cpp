@@ -53,12 +53,11 @@ std::string synopsis(const Usage& usage) {
             options += " " + text;
         }
     }
-    return bold("edhs " + usage.name) + options + " [" + italic("OPTIONS") + "]" + positionals + "\n";
+    return bold(usage.call()) + options + " [" + italic("OPTIONS") + "]" + positionals + "\n";
 }
 
-std::string command_section(const Usage& usage) {
-    std::string text =
-        ".SS " + roff(usage.name) + "\n" + synopsis(usage) + ".PP\n" + roff(usage.summary) + ".\n";
+std::string description(const Usage& usage) {
+    std::string text = roff(usage.summary) + ".\n";
     for (const std::string& paragraph : split(replaced(usage.details, "\n\n", "\f"), '\f')) {
         if (!paragraph.empty()) text += ".PP\n" + roff(paragraph) + "\n";
     }
@@ -70,16 +69,28 @@ std::string command_section(const Usage& usage) {
     return text + ".PP\nFor example:\n" + example_block(usage.examples);
 }
 
+/// From the title to the heading of the synopsis.
+std::string opening(std::string_view title, std::string_view program, std::string_view summary) {
+    return ".TH " + roff(title) + " 1 \"\" \"edhs " EDHS_VERSION "\"\n.nh\n.ad l\n.SH NAME\n" +
+           roff(program) + " \\- " + roff(summary) + "\n.SH SYNOPSIS\n";
+}
+
 }  // namespace
 
+std::string gate_manual_page(const Usage& usage) {
+    return opening("EDHS-GATE", usage.program, usage.summary) + synopsis(usage) + ".SH DESCRIPTION\n" +
+           description(usage) + ".SH SEE ALSO\n" + bold("edhs") + "(1)\n";
+}
+
 std::string manual_page(const Usages& usages) {
-    std::string text = ".TH EDHS 1 \"\" \"edhs " EDHS_VERSION "\"\n.nh\n.ad l\n.SH NAME\nedhs \\- " +
-                       roff(group_summary("")) + "\n.SH SYNOPSIS\n.nf\n";
+    std::string text = opening("EDHS", "edhs", group_summary("")) + ".nf\n";
     for (const Usage& usage : usages) text += synopsis(usage);
     text += ".fi\n.SH DESCRIPTION\nResults go to stdout and diagnostics to stderr. A file named " +
             bold("-") + " is stdin or stdout. Every command takes " + bold("--help") + ". To begin:\n" +
             example_block({std::string(kProgramExample)}) + ".SH COMMANDS\n";
-    for (const Usage& usage : usages) text += command_section(usage);
+    for (const Usage& usage : usages) {
+        text += ".SS " + roff(usage.name) + "\n" + synopsis(usage) + ".PP\n" + description(usage);
+    }
     return text + ".SH ENVIRONMENT\n.TP\n.B EDHS_BACKEND\n" +
            "Caps the instruction set: portable, adx, avx2 or ifma. It changes speed, never a result.\n" +
            ".SH EXIT STATUS\n" + roff(kExitStatuses) + "\n";

@@ -55,7 +55,7 @@ endforeach()
 
 add_subdirectory(backend)
 if(EDHS_INSTALL)
-  foreach(name package python)
+  foreach(name package python dev)
     add_test(NAME ${name} COMMAND ${PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/package/test_${name}.py)
     set_tests_properties(${name} PROPERTIES LABELS package COST 100 TIMEOUT 7200
                                             ENVIRONMENT EDHS_BUILD=${PROJECT_BINARY_DIR})

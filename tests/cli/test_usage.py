@@ -31,6 +31,28 @@ def test_no_argument_is_ignored(sh):
 
 
 @pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("vectors --cou 1", "no option '--cou'"),
+        ("vectors -z", "no option '-z'"),
+        ("vectors --count", "--count needs a value"),
+        ("verify -qp", "-p needs a value"),
+        ("verify --json=false", "--json takes no value"),
+        ("sign -o a --output b", "--output may be given only once"),
+        ("vectors -- --count", "'--count' was not expected"),
+        ("truncate f.sig", "--bits is required"),
+    ],
+)
+def test_a_faulty_command_line_is_named(sh, words, cause):
+    assert cause in sh(f"edhs {words}", 2).err
+
+
+def test_options_may_be_joined_and_may_follow_files(sh):
+    sh("edhs keygen -ok; echo text > f; edhs sign f --key=k.key")
+    assert sh("POSIXLY_CORRECT=1 edhs verify f -qpk.pub").out == ""
+
+
+@pytest.mark.parametrize(
     "name", ["[a,b]", "[]", "{}", "%%", "++", "a=", "a b", '"a"', "verify", "-1", "--json"]
 )
 def test_a_file_name_arrives_as_it_is(sh, name):

@@ -15,6 +15,7 @@ BUILD = Path(os.environ.get("EDHS_BUILD", ROOT / "build")).resolve()
 slow = pytest.mark.skipif(not os.environ.get("EDHS_SLOW_TESTS"), reason="`./dev test slow` runs it")
 needs_git = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
 needs_debian = pytest.mark.skipif(not Path("/etc/debian_version").exists(), reason="this is not Debian")
+needs_page = pytest.mark.skipif(not (ROOT / "build/web").exists(), reason="`./dev web` has not been run")
 
 
 def run(script, shell=("bash", "-e", "-o", "pipefail")):

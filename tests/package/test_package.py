@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, ROOT, needs_debian, needs_git, run, slow
+from conftest import BUILD, ROOT, needs_debian, needs_git, needs_page, run, slow
 
 PAGE = (ROOT / "docs/library.md").read_text()
 EXAMPLES = dict(re.findall(r"^```(\w+)\n(.*?)^```$", PAGE, re.S | re.M))
+LOADERS = {"ld-linux-x86-64", "ld-linux-aarch64"}
 TOUR = """
     edhs keygen -o alice --force
     echo text > file
@@ -18,11 +19,20 @@ TOUR = """
     edhs untruncate -p alice.pub -s short file | cmp - file.sig
     edhs pack -k alice.key file --qr code.png
     test -s code.png
-    edhs pack -k alice.key file | edhs batch-unpack -p alice.pub --seen gate.db
+    edhs pack -k alice.key file | edhs batch-unpack -p alice.pub --seen gate.db --create --accept text
     test -s gate.db
     edhs keygen -o bob --scheme p256
     edhs sign -k bob.key < file > bob.sig
     edhs verify -p bob.pub -s bob.sig file
+"""
+# The server finds the page from where it is installed. Its first line is the stewards' link.
+SERVE = """
+    coproc edhs-gate -p alice.pub --seen gate.db --accept text --listen 127.0.0.1:0
+    trap "kill $COPROC_PID" EXIT
+    read -r link <&"${COPROC[0]}"
+    curl -fsS "${link%#*}" | grep -i '<!doctype html>'
+    curl -fsS "${link%#*}edhs.wasm" -o module
+    curl -fsS "${link%#*}admitted" -H "Authorization: Bearer ${link#*=}" | grep '"text'
 """
 CORE_EXAMPLE = """
     #include <edhs/batch.hpp>
@@ -71,6 +81,22 @@ def test_the_installed_tool_works(prefix):
     run(f"PATH={prefix}/bin:$PATH\n{TOUR}")
 
 
+def needed(program):
+    return set(re.findall(r"NEEDED.*\[([^.]+)", run(f"readelf --dynamic {program}")))
+
+
+@needs_debian
+def test_the_installed_tool_loads_no_library_that_has_an_archive(prefix):
+    assert needed(prefix / "bin/edhs") <= {"libc", "libm", "libqrencode", *LOADERS}
+
+
+def test_the_tool_signs_whatever_providers_the_system_configures(prefix):
+    Path("openssl.cnf").write_text(
+        "config_diagnostics=1\nopenssl_conf=a\n[a]\nproviders=b\n[b]\ndefault=c\nlegacy=c\n[c]\nactivate=1\n"
+    )
+    run(f"export OPENSSL_CONF=$PWD/openssl.cnf PATH={prefix}/bin:$PATH\n{TOUR}")
+
+
 def test_find_package(prefix):
     configure_consumer(r"\g<0>", f"-DCMAKE_PREFIX_PATH={prefix}")
     build_consumer()
@@ -87,8 +113,7 @@ def test_the_core_needs_no_other_library(prefix):
     run(f"""export PKG_CONFIG_LIBDIR={pc.parent}
         cmake -B build -G Ninja -DCMAKE_PREFIX_PATH={prefix}; cmake --build build; build/core
         c++ -std=c++20 core.cpp $(pkg-config --cflags --libs edhs-core) && ./a.out""")
-    needed = set(re.findall(r"NEEDED.*\[([^.]+)", run("readelf --dynamic build/core a.out")))
-    assert needed <= {"libc", "libm", "libgcc_s", "libstdc++", "ld-linux-x86-64", "ld-linux-aarch64"}
+    assert needed("build/core a.out") <= {"libc", "libm", "libgcc_s", "libstdc++", *LOADERS}
 
 
 def test_the_page_names_every_header_and_function(prefix):
@@ -118,14 +143,16 @@ def test_the_shared_library_exports_the_c_api_alone(prefix):
     assert ctypes.CDLL(library).edhs_verify(None, 0) == 2
 
 
-def test_the_manual_page_has_every_option_of_a_help(prefix):
-    page = prefix / "share/man/man1/edhs.1"
+@pytest.mark.parametrize("call", ["edhs sign", "edhs key convert", "edhs replay", "edhs-gate"])
+def test_the_manual_page_has_every_option_of_a_help(prefix, call):
+    program, _, command = call.partition(" ")
+    page = prefix / f"share/man/man1/{program}.1"
     assert run(f"mandoc -T lint -W error {page}") == ""
     text = re.sub(".\b", "", run(f"mandoc -T ascii {page}"))
-    for command in "sign", "key convert", "replay":
-        section = re.search(rf"^   {command}\n(.*?)^ {{0,3}}\S", text, re.S | re.M)[1]
-        options = set(re.findall(r"--[a-z][\w-]*", run(f"{prefix}/bin/edhs {command} --help")))
-        assert options - set(re.findall(r"--[a-z][\w-]*", section)) == {"--help"}
+    if command:
+        text = re.search(rf"^   {command}\n(.*?)^ {{0,3}}\S", text, re.S | re.M)[1]
+    options = set(re.findall(r"--[a-z][\w-]*", run(f"{prefix}/bin/{call} --help")))
+    assert options - set(re.findall(r"--[a-z][\w-]*", text)) == {"--help"}
 
 
 def complete_in_bash(prefix, line):
@@ -173,12 +200,14 @@ def test_completion(prefix, complete, line, word):
 
 
 @needs_debian
+@needs_page
 def test_the_deb():
     deb = run(f"'{ROOT}/packaging/package' '{BUILD}' deb").strip()
-    assert "libsodium" in run(f"dpkg-deb --field '{deb}' Depends")
+    assert "libssl3" in run(f"dpkg-deb --field '{deb}' Depends")
     assert "Inst edhs" in run(f"apt-get install --simulate --reinstall '{deb}'")
-    run(f"dpkg-deb --extract '{deb}' root && PATH=$PWD/root/usr/bin:$PATH\n{TOUR}")
-    for path in "man/man1/edhs.1.gz", "doc/edhs/copyright", "zsh/vendor-completions/_edhs":
+    run(f"dpkg-deb --extract '{deb}' root && PATH=$PWD/root/usr/bin:$PATH\n{TOUR}{SERVE}")
+    assert needed("root/usr/bin/edhs") - LOADERS == {"libcrypto", "libc", "libm"}
+    for path in "man/man1/edhs.1.gz", "doc/edhs/copyright", "doc/edhs/NOTICE", "zsh/vendor-completions/_edhs":
         assert Path("root/usr/share", path).is_file()
 
 
@@ -207,11 +236,13 @@ def test_a_subproject_builds():
 
 @slow
 @needs_debian
+@needs_page
 def test_the_tarball():
     tarball = run(f"'{ROOT}/packaging/package' '{BUILD}' tarball").strip()
-    run(f"mkdir root && tar -xf '{tarball}' -C root --strip-components 1 && PATH=$PWD/root/bin:$PATH\n{TOUR}")
-    assert "NEEDED" not in run("readelf --dynamic root/bin/edhs")
-    for library in "gmp", "qrencode", "glibc", "libsodium", "openssl", "sqlite3":
+    run(f"mkdir root && tar -xf '{tarball}' -C root --strip-components 1")
+    run(f"PATH=$PWD/root/bin:$PATH\n{TOUR}{SERVE}")
+    assert needed("root/bin/*") == set()
+    for library in "gmp", "qrencode", "glibc", "libsodium", "openssl", "sqlite3", "libmicrohttpd":
         assert f"{library}=" in Path("root/NOTICE").read_text()
         assert Path(f"root/licenses/{library}.txt").is_file()
 

@@ -16,12 +16,22 @@ def test_the_wheel_needs_no_other_library():
     assert "manylinux" in wheel
     run(f"{VENV} && venv/bin/pip install --no-compile '{wheel}' pytest && {PYTEST}")
 
+    has_stable_abi = run("venv/bin/python -c 'import sys; print(sys.version_info >= (3, 12))'") == "True\n"
+    assert ("-cp312-abi3-" in wheel) == has_stable_abi
+
     (site,) = Path("venv").resolve().glob("lib/*/site-packages")
     loaded = re.findall(r"(\S+) => (\S+)", run(f"ldd {site}/edhs/_edhs*.so"))
     foreign = {name.partition(".")[0] for name, path in loaded if not path.startswith(str(site))}
-    assert foreign <= {"libc", "libm", "libgcc_s", "libstdc++"}
-    licences = {path.suffix for path in site.glob("edhs-*.dist-info/licenses/*")}
-    sources = {"libsodium": ".libsodium", "libcrypto": ".openssl", "libgmp": ".gmp"}
+    assert foreign <= {
+        "libc",
+        "libm",
+        "libgcc_s",
+        "libstdc++",
+        "libz",
+    }  # What manylinux lets a wheel count on.
+    licences = {path.name.removeprefix("LICENSE") for path in site.glob("edhs-*.dist-info/licenses/*")}
+    sources = {"libsodium": ".libsodium", "libcrypto": ".openssl", "libgmp": ".gmp", "libsqlite3": ".sqlite3"}
+    sources |= {"libqrencode": ".qrencode", "libpng16": ".libpng1.6"}
     assert {sources[path.name.partition("-")[0]] for path in site.glob("edhs.libs/*")} <= licences
 
 

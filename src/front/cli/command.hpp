@@ -1,5 +1,5 @@
-// What a subcommand is. Each describes its arguments as plain data, from which parser.cpp builds the parser
-// and help.cpp the help; so only one file pays for compiling CLI11.
+// What a subcommand is. Each describes its arguments as plain data, from which arguments.cpp reads the
+// command line and help.cpp writes the help.
 #pragma once
 
 #include <cstdint>
@@ -68,7 +68,14 @@ public:
 
 using Commands = std::vector<std::unique_ptr<Command>>;
 
-/// In the order of --help.
+struct NamedCommand {
+    std::string_view
+        name;  ///< As in its `Usage`. It stands here too, so that a start makes only one command.
+    std::unique_ptr<Command> (*make)();
+};
+
+/// Both in the order of --help.
+std::span<const NamedCommand> command_table();
 Commands all_commands();
 
 /// What --help and the manual page say of the program as a whole.
@@ -84,7 +91,7 @@ std::string group_summary(std::string_view group);
 using Words = std::span<const char* const>;
 
 /// Runs the command that the first words name.
-Exit run_named(const Commands& commands, Words words);
+Exit run_named(Words words);
 /// Runs a command that is a whole program.
 Exit run_alone(Command& command, Words words);
 

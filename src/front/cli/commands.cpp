@@ -36,41 +36,43 @@ std::unique_ptr<Command> make_replay();
 // Benchmarks.
 std::unique_ptr<Command> make_bench();
 
+std::span<const NamedCommand> command_table() {
+    static constexpr NamedCommand kTable[] = {
+        // Keys and signatures.
+        {"keygen", make_keygen},
+        {"key show", make_key_show},
+        {"key convert", make_key_convert},
+        {"sign", make_sign},
+        {"verify", make_verify},
+        {"signature convert", make_signature_convert},
+        // Lists and payloads.
+        {"batch-sign", make_batch_sign},
+        {"batch-verify", make_batch_verify},
+        {"pack", make_pack},
+        {"unpack", make_unpack},
+        {"batch-pack", make_batch_pack},
+        {"batch-unpack", make_batch_unpack},
+        {"admissions count", make_admissions_count},
+        {"admissions list", make_admissions_list},
+        {"admissions undo", make_admissions_undo},
+        {"admissions merge", make_admissions_merge},
+        // Truncation.
+        {"truncate", make_truncate},
+        {"untruncate", make_untruncate},
+        {"tables build", make_tables_build},
+        {"tables check", make_tables_check},
+        // The accelerator.
+        {"vectors", make_vectors},
+        {"replay", make_replay},
+        // Benchmarks.
+        {"bench", make_bench},
+    };
+    return kTable;
+}
+
 Commands all_commands() {
     Commands commands;
-    // Keys and signatures.
-    commands.push_back(make_keygen());
-    commands.push_back(make_key_show());
-    commands.push_back(make_key_convert());
-    commands.push_back(make_sign());
-    commands.push_back(make_verify());
-    commands.push_back(make_signature_convert());
-
-    // Lists and payloads.
-    commands.push_back(make_batch_sign());
-    commands.push_back(make_batch_verify());
-    commands.push_back(make_pack());
-    commands.push_back(make_unpack());
-    commands.push_back(make_batch_pack());
-    commands.push_back(make_batch_unpack());
-    commands.push_back(make_admissions_count());
-    commands.push_back(make_admissions_list());
-    commands.push_back(make_admissions_undo());
-    commands.push_back(make_admissions_merge());
-
-    // Truncation.
-    commands.push_back(make_truncate());
-    commands.push_back(make_untruncate());
-    commands.push_back(make_tables_build());
-    commands.push_back(make_tables_check());
-
-    // The accelerator.
-    commands.push_back(make_vectors());
-    commands.push_back(make_replay());
-
-    // Benchmarks.
-    commands.push_back(make_bench());
-
+    for (const NamedCommand& named : command_table()) commands.push_back(named.make());
     return commands;
 }
 

@@ -1,5 +1,4 @@
-// The text of --help. CLI11 is not asked for it, since from 2.5 on it runs the examples together as prose and
-// drops the word "Usage".
+// The text of --help.
 #pragma once
 
 #include "cli/command.hpp"

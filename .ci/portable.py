@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Usage: portable.py BUILD JOBS. Given a configured build, checks that all compiles for macOS and musl.
+
+Nothing is linked, so the libraries' headers can be this system's. `./dev macos` and `./dev musl` do the rest.
+"""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+MACOS, MUSL = "aarch64-macos", "x86_64-linux-musl"
+HEADERS = """gmp.h microhttpd.h nlohmann openssl/*.h png.h pngconf.h pnglibconf.h qrencode.h sodium.h
+    sodium sqlite3.h xxhash.h"""
+
+
+def link_headers(folder: Path) -> None:
+    """The libraries' headers alone, since those of glibc lie beside them."""
+    for top in Path("/usr/include"), *Path("/usr/include").glob("*-linux-gnu"):
+        for header in (path for pattern in HEADERS.split() for path in top.glob(pattern)):
+            link = folder / header.relative_to(top)
+            link.parent.mkdir(parents=True, exist_ok=True)
+            if not link.is_symlink():
+                link.symlink_to(header)
+
+
+def commands(build: Path) -> list[list[str]]:
+    runs = []
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        product = re.match(r"(src|bench)/", words[words.index("-o") + 1])
+        if not product or re.search(r"-DEDHS_ISA=(?!portable)", entry["command"]):
+            continue
+        flags = [word for word in words if re.match(r"-[DIW]|-std", word)]
+        # Both have the same C++ library. For musl that leaves the C library, of which the core knows little.
+        for target in (MACOS, MUSL) if "/src/lib" in " ".join(flags) else (MACOS,):
+            runs.append([f"{ROOT}/build/cross/{target}/bin/c++", entry["file"], *flags])
+    return runs
+
+
+def compiles(command: list[str]) -> bool:
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(*command[:2], "\n", result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    headers = ROOT / "build/cross/include"
+    link_headers(headers)
+    for target in MACOS, MUSL:
+        subprocess.run([ROOT / "packaging/zig-compilers", target], check=True)
+    more = ["-isystem", str(headers), "-isystem", "/usr/include/utf8cpp", "-Werror"]
+    more += ["-E", "-Xclang", "-fsyntax-only"]  # Given that flag plainly, Zig goes on to link.
+    with ThreadPoolExecutor(int(sys.argv[2])) as pool:
+        results = list(pool.map(compiles, [command + more for command in commands(Path(sys.argv[1]))]))
+    print(f"macOS and musl: {sum(results)} of {len(results)} translation units compile")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
