@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-COMMANDS = ("verify -q -p {0}.pub -s {0}.sig {0}", "verify -p {0}.pub {0}", "sign -k {0}.key {0}")
+COMMANDS = ("verify -q -p {0}.pub -s {0}.s {0}", "verify -p {0}.pub {0}", "sign -k {0}.key {0}")
 FORMATS = ("minisign", "pem", "openssh")
 # The second stands for a CPU without AVX-512, on which edhs and glibc run other code.
 ENVIRONMENTS = ({}, {"EDHS_BACKEND": "avx2", "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"})
@@ -82,6 +82,7 @@ def trace(program: str) -> list[int]:
             Path(name).write_bytes(bytes(1000))
             for step in f"keygen -o {name} --format {name}", f"sign -k {name}.key {name}":
                 subprocess.run([program, *step.split()], check=True, capture_output=True)
+            subprocess.run([program, "sign", "-k", f"{name}.key", "-o", f"{name}.s", name], check=True)
         for environment, command, name in itertools.product(ENVIRONMENTS, COMMANDS, FORMATS):
             hit += functions_run([program, *command.format(name).split()], environment, functions)
     return hit
@@ -106,8 +107,7 @@ def main() -> None:
     run = [sections[bisect.bisect(starts, at) - 1] for at in trace(program) if starts[0] <= at]
     code = dict.fromkeys(pattern(section) for section in run if member(section) or section.name != ".text")
     members = [name for name in dict.fromkeys(map(member, run)) if name]
-    texts = (line.replace(".text.", ".rodata.") for line in code if line.startswith("*(.text._Z"))
-    strings = [line for line in texts if line[2:-2] in link_map]
+    strings = [f"*/lib{name}.a:*(.rodata.*str1* .rodata.cst*)" for name in ("edhs_commands", "edhs")]
     print("/* Written by `./dev startup order`. A line that no longer matches does no harm. */")
     for output, inputs in (
         (".text", ["*crt1.o(.text) *crtbegin*.o(.text)", *code]),

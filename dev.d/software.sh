@@ -121,7 +121,7 @@ dev_startup() {
     need minisign python3
     dev_build
     if [[ ${1:-} == order ]]; then
-        configure build -DCMAKE_EXE_LINKER_FLAGS=-Wl,-Map=edhs.map
+        configure build -DCMAKE_EXE_LINKER_FLAGS=-Wl,-Map=%.map
         compile build edhs_cli
         cmake/startup_order.py build/edhs build/edhs.map >build/startup.ld
         mv build/startup.ld cmake
