@@ -42,14 +42,14 @@ CORE_EXAMPLE = """
         const edhs::PublicKey key(edhs::Scheme::ed25519, {identity, 32});
         const std::vector<edhs::BatchEntry> entries(100, {key, identity, {}});
         return edhs::verify_batch(entries, {edhs::Policy::zip215}).back() != edhs::Verdict::valid ||
-               edhs::unpack(key, identity).verdict != edhs::Verdict::key_small_order;
+               edhs::unpack({&key, 1}, identity).verdict != edhs::Verdict::key_small_order;
     }
 """
 
 
 @pytest.fixture(autouse=True)
 def examples(outside):
-    run(f"'{BUILD}/edhs' keygen -o alice")
+    run(f"'{BUILD}/edhs' keygen -o alice && echo text > report && '{BUILD}/edhs' sign -k alice.key report")
     Path("example.cpp").write_text(EXAMPLES["cpp"])
     Path("example.c").write_text(EXAMPLES["c"])
 
