@@ -26,7 +26,7 @@ dev_gate() {
 }
 
 dev_test() {
-    [[ ${1:-web} =~ ^(software|web|rtl|slow)$ ]] || { usage >&2 && exit 2; }
+    [[ ${1:-web} =~ ^(software|web|agreement|rtl|slow)$ ]] || { usage >&2 && exit 2; }
     # The page comes first, since the packages hold it.
     [[ ${1:-web} =~ ^(software|rtl)$ ]] || dev_web
     if [[ ${1:-} == slow ]]; then
@@ -44,6 +44,15 @@ dev_test() {
         dev_build
         need chromium fonts-dejavu-core
         npm test
+    fi
+    if [[ ${1:-agreement} == agreement ]]; then
+        configure_tests build
+        compile build edhs_cli ask_c
+        [[ -z ${1:-} ]] || packaging/package build wheel # Otherwise the software's tests have just made it.
+        rm -rf build/agreement
+        local wheels=(build/dist/edhs-*.whl)
+        /usr/bin/python3 -m zipfile -e "${wheels[${#wheels[@]} - 1]}" build/agreement
+        PYTHONPATH=$PWD/build/agreement /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/agreement
     fi
     if [[ ${1:-rtl} == rtl ]]; then
         dev_build

@@ -1,5 +1,8 @@
 """What holds for the command line as a whole."""
 
+import re
+from itertools import pairwise
+
 import pytest
 
 
@@ -79,6 +82,17 @@ def test_help_keeps_its_layout(sh):
         assert prose.splitlines()[1].startswith(f"Usage: {command} ")
         assert max(map(len, prose.splitlines())) <= 100
         assert all(line.startswith("  ") for line in examples.split("\n\n")[0].splitlines()[1:])
+
+
+def test_the_main_help_goes_by_task(sh):
+    headings = re.findall(r"^(\w.*):$", sh("edhs --help").out, re.MULTILINE)
+    assert headings[:2] == ["Options", "Sign and verify"] and headings[-2:] == ["The FPGA board", "Example"]
+
+
+def test_prose_in_help_fills_its_lines(sh):
+    for command in "bench", "batch-pack", "batch-verify", "batch-unpack":
+        prose = sh(f"edhs {command} --help").out.split("\n\nExample")[0].split("\n\n")[-1].splitlines()
+        assert all(len(line) + len(after.split()[0]) >= 100 for line, after in pairwise(prose))
 
 
 def test_running_out_of_memory_is_an_error(sh):

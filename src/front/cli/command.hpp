@@ -69,9 +69,10 @@ public:
 using Commands = std::vector<std::unique_ptr<Command>>;
 
 struct NamedCommand {
-    std::string_view
-        name;  ///< As in its `Usage`. It stands here too, so that a start makes only one command.
+    /// As in its `Usage`. It stands here too, so that a start makes only one command.
+    std::string_view name;
     std::unique_ptr<Command> (*make)();
+    std::string_view task;  ///< Its heading in --help.
 };
 
 /// Both in the order of --help.

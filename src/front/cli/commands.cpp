@@ -37,35 +37,32 @@ std::unique_ptr<Command> make_replay();
 std::unique_ptr<Command> make_bench();
 
 std::span<const NamedCommand> command_table() {
+    constexpr std::string_view kFiles = "Sign and verify", kLists = "Many records", kTickets = "Tickets",
+                               kShort = "Shorter signatures", kSpeed = "Speed", kBoard = "The FPGA board";
     static constexpr NamedCommand kTable[] = {
-        // Keys and signatures.
-        {"keygen", make_keygen},
-        {"key show", make_key_show},
-        {"key convert", make_key_convert},
-        {"sign", make_sign},
-        {"verify", make_verify},
-        {"signature convert", make_signature_convert},
-        // Lists and payloads.
-        {"batch-sign", make_batch_sign},
-        {"batch-verify", make_batch_verify},
-        {"pack", make_pack},
-        {"unpack", make_unpack},
-        {"batch-pack", make_batch_pack},
-        {"batch-unpack", make_batch_unpack},
-        {"admissions count", make_admissions_count},
-        {"admissions list", make_admissions_list},
-        {"admissions undo", make_admissions_undo},
-        {"admissions merge", make_admissions_merge},
-        // Truncation.
-        {"truncate", make_truncate},
-        {"untruncate", make_untruncate},
-        {"tables build", make_tables_build},
-        {"tables check", make_tables_check},
-        // The accelerator.
-        {"vectors", make_vectors},
-        {"replay", make_replay},
-        // Benchmarks.
-        {"bench", make_bench},
+        {"keygen", make_keygen, kFiles},
+        {"sign", make_sign, kFiles},
+        {"verify", make_verify, kFiles},
+        {"key show", make_key_show, kFiles},
+        {"key convert", make_key_convert, kFiles},
+        {"signature convert", make_signature_convert, kFiles},
+        {"batch-sign", make_batch_sign, kLists},
+        {"batch-verify", make_batch_verify, kLists},
+        {"pack", make_pack, kTickets},
+        {"unpack", make_unpack, kTickets},
+        {"batch-pack", make_batch_pack, kTickets},
+        {"batch-unpack", make_batch_unpack, kTickets},
+        {"admissions count", make_admissions_count, kTickets},
+        {"admissions list", make_admissions_list, kTickets},
+        {"admissions undo", make_admissions_undo, kTickets},
+        {"admissions merge", make_admissions_merge, kTickets},
+        {"truncate", make_truncate, kShort},
+        {"untruncate", make_untruncate, kShort},
+        {"tables build", make_tables_build, kShort},
+        {"tables check", make_tables_check, kShort},
+        {"bench", make_bench, kSpeed},
+        {"vectors", make_vectors, kBoard},
+        {"replay", make_replay, kBoard},
     };
     return kTable;
 }

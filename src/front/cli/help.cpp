@@ -1,6 +1,7 @@
 #include "cli/help.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace edhs::cli {
 namespace {
@@ -20,6 +21,14 @@ std::string wrapped(std::string_view text, std::size_t indent) {
         lines.append(indent, ' ');
         text.remove_prefix(end + 1);
     }
+}
+
+/// A lone line break is the source's, and no part of the text.
+std::string flowed(std::string text) {
+    for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+        if (text[i] == '\n' && text[i - 1] != '\n' && text[i + 1] != '\n') text[i] = ' ';
+    }
+    return text;
 }
 
 std::string help_row(const std::string& term, const std::string& meaning) {
@@ -60,19 +69,25 @@ std::string command_help(const Usage& usage) {
     }
     return usage.summary + "\n" + synopsis + "\n" + (positionals.empty() ? "" : "\nPositionals:\n") +
            positionals + options_heading() + options +
-           (usage.details.empty() ? "" : "\n" + wrapped(usage.details, 0)) + examples_text(usage.examples);
+           (usage.details.empty() ? "" : "\n" + wrapped(flowed(usage.details), 0)) +
+           examples_text(usage.examples);
 }
 
-std::string group_help(const std::string& group, const std::vector<Usage>& usages) {
+std::string group_help(const std::string& group) {
     std::string text = group_summary(group) + "\nUsage: edhs " + (group.empty() ? "" : group + " ") +
                        "[OPTIONS] [SUBCOMMAND]\n" + options_heading();
     if (group.empty()) text += help_row("--version", "Print the version and exit");
-    text += "\nSubcommands:\n";
     Texts names, examples;
-    for (const Usage& usage : usages) {
+    std::string_view heading;
+    for (const NamedCommand& named : command_table()) {
+        const std::unique_ptr<Command> command = named.make();
+        Usage usage;
+        command->describe(usage);
         const bool member = usage.group() == group;
         const std::string name = member ? usage.last_word() : usage.group();
         if (!(member || group.empty()) || std::ranges::count(names, name) != 0) continue;
+        const std::string_view task = group.empty() ? named.task : "Subcommands";
+        if (std::exchange(heading, task) != task) text.append("\n").append(task).append(":\n");
         text += help_row(name, member ? usage.summary : group_summary(name));
         names.push_back(name);
         examples.push_back(usage.examples.at(0));

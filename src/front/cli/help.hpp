@@ -1,4 +1,4 @@
-// The text of --help.
+// The text of --help. getopt_long writes none, and the argument libraries that do cost a sixth of a start.
 #pragma once
 
 #include "cli/command.hpp"
@@ -8,6 +8,6 @@ namespace edhs::cli {
 std::string command_help(const Usage& usage);
 
 /// The help of the program ("") or of a group of commands ("key").
-std::string group_help(const std::string& group, const std::vector<Usage>& usages);
+std::string group_help(const std::string& group);
 
 }  // namespace edhs::cli

@@ -29,12 +29,7 @@ Exit run_command(Command& command, Words words) {
 
 /// Answers words that name no command of `group` ("" for the program): with its help, or with an error.
 Exit run_menu(const std::string& group, Words words) {
-    if (asks_for_help(words)) {
-        const Commands commands = all_commands();
-        std::vector<Usage> usages;
-        for (const auto& command : commands) command->describe(usages.emplace_back());
-        return answer(group_help(group, usages));
-    }
+    if (asks_for_help(words)) return answer(group_help(group));
     if (group.empty() && is_only(words, "--version")) return answer("edhs " EDHS_VERSION "\n");
     const std::string call = group.empty() ? "edhs" : "edhs " + group;
     if (words.empty()) throw usage_error("no command was given", call);
