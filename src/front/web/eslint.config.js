@@ -16,5 +16,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/web/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];
