@@ -20,7 +20,10 @@ from typing import NamedTuple
 COMMANDS = ("verify -q -p {0}.pub -s {0}.s {0}", "verify -p {0}.pub {0}", "sign -k {0}.key {0}")
 FORMATS = ("minisign", "pem", "openssh")
 # The second stands for a CPU without AVX-512, on which edhs and glibc run other code.
-ENVIRONMENTS = ({}, {"EDHS_BACKEND": "avx2", "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"})
+ENVIRONMENTS: tuple[dict[str, str], ...] = (
+    {},
+    {"EDHS_BACKEND": "avx2", "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"},
+)
 LONGEST_NAME = 72  # What follows is mostly types, which change more often than names do.
 
 TRACE_ME, PEEK_USER, POKE_USER, CONTINUE = 0, 3, 6, 7
