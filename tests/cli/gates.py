@@ -41,6 +41,7 @@ def running(flags: str, gate: str = GATE) -> Iterator[subprocess.Popen[bytes]]:
 
 
 def has_output(process: subprocess.Popen[bytes], seconds: float) -> bool:
+    assert process.stdout
     return bool(select.select([process.stdout], [], [], seconds)[0])
 
 
