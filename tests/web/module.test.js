@@ -150,10 +150,12 @@ test("malformed input throws, however often, and harms nothing", () => {
   assert.equal(verify()(), true);
 });
 
-test("the module is at most 250 KB compressed", (t) => {
-  const size = ["edhs.js", "edhs.wasm"].reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
-  t.diagnostic(`${size} bytes`);
-  assert(size <= 250_000);
+test("compressed, the module is at most 250 KB, and the page's first load 800 KB", (t) => {
+  const size = (names) => names.reduce((sum, name) => sum + gzipSync(readFileSync(join(SITE, name))).length, 0);
+  const loaded = readdirSync(SITE, { recursive: true }).filter((name) => /\.(html|css|js|json|wasm|png)$/.test(name));
+  const [module, page] = [size(["edhs.js", "edhs.wasm"]), size(loaded.filter((name) => name !== "keys.json"))];
+  t.diagnostic(`${module} and ${page} bytes`);
+  assert(module <= 250_000 && page <= 800_000);
 });
 
 test("the tarball installs, and runs the example in the docs", () => {

@@ -1,5 +1,9 @@
-// The parts of C++20's library that the core uses and that libc++ 13, in Debian 12's Emscripten, lacks. The
-// build puts this before every file. Each takes the arguments that the core gives it, and no others.
+// The parts of C++20's library that edhs.wasm uses and that libc++ 13 lacks. The build puts this before every
+// file. Each takes the arguments that edhs gives it, and no others.
+//
+// It stays because Debian 12's Emscripten comes with that libc++. Without it, either the build would fetch a
+// toolchain from outside the distribution, or all of the core would give up ranges for one target. It is
+// empty under a later libc++, and can go when Debian 12 does.
 #pragma once
 
 #include <algorithm>

@@ -192,7 +192,7 @@ export class KeyStore {
       if (!this.keys.file) await save(null);
       else if (isNew || !(await keysAreSaved())) await save(copy);
     } catch (error) {
-      const cause = `keys.json cannot be read: ${causeOf(error)}.`;
+      const cause = `keys.json cannot be read: ${causeOf(error).replace(/^keys\.json: /, "")}.`;
       if (this.keys.file) this.keys = { ...this.keys, warning: `The last good keys are still in use. ${cause}` };
       else this.keys = { problem: `No keys: ${cause}` };
     }
