@@ -14,6 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 MACOS, MUSL = "aarch64-macos", "x86_64-linux-musl"
+# Both have the same C++ library, so musl is left the folders that make most calls of the C library.
+CALLS_THE_SYSTEM = re.compile(r"unity_(system|device|cli|gate)_")
 HEADERS = """gmp.h microhttpd.h nlohmann openssl/*.h png.h pngconf.h pnglibconf.h qrencode.h sodium.h
     sodium sqlite3.h xxhash.h"""
 
@@ -32,12 +34,13 @@ def commands(build: Path) -> list[list[str]]:
     runs = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        product = re.match(r"(src|bench)/", words[words.index("-o") + 1])
-        if not product or re.search(r"-DEDHS_ISA=(?!portable)", entry["command"]):
+        # The kernels of the other instruction sets are x86's, and the benchmarks' add nothing.
+        if not re.match(r"src/|bench/.*Unity", words[words.index("-o") + 1]):
+            continue
+        if re.search(r"-DEDHS_ISA=(?!portable)", entry["command"]):
             continue
         flags = [word for word in words if re.match(r"-[DIW]|-std", word)]
-        # Both have the same C++ library. For musl that leaves the C library, of which the core knows little.
-        for target in (MACOS, MUSL) if "/src/lib" in " ".join(flags) else (MACOS,):
+        for target in (MACOS, MUSL) if CALLS_THE_SYSTEM.search(entry["file"]) else (MACOS,):
             runs.append([f"{ROOT}/build/cross/{target}/bin/c++", entry["file"], *flags])
     return runs
 
@@ -54,7 +57,14 @@ def main() -> int:
     link_headers(headers)
     for target in MACOS, MUSL:
         subprocess.run([ROOT / "packaging/zig-compilers", target], check=True)
-    more = ["-isystem", str(headers), "-isystem", "/usr/include/utf8cpp", "-Werror"]
+    more = [
+        "-isystem",
+        str(headers),
+        "-isystem",
+        "/usr/include/utf8cpp",
+        "-Werror",
+        "-Wno-unknown-warning-option",
+    ]
     more += ["-E", "-Xclang", "-fsyntax-only"]  # Given that flag plainly, Zig goes on to link.
     with ThreadPoolExecutor(int(sys.argv[2])) as pool:
         results = list(pool.map(compiles, [command + more for command in commands(Path(sys.argv[1]))]))

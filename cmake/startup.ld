@@ -908,6 +908,7 @@ SECTIONS { .rodata.startup : {
   */libedhs.a:*(.rodata.*str1* .rodata.cst*)
 } } INSERT BEFORE .rodata;
 SECTIONS { .data.startup : {
+  QUAD(0)
   */libc*.a:libc-start.o(.data .data.rel .data.rel.local .bss .bss.*)
   */libc*.a:dl-support.o(.data .data.rel .data.rel.local .bss .bss.*)
   */libc*.a:dl-tunables.o(.data .data.rel .data.rel.local .bss .bss.*)

@@ -115,7 +115,8 @@ def main() -> None:
     for output, inputs in (
         (".text", ["*crt1.o(.text) *crtbegin*.o(.text)", *code]),
         (".rodata", [f"{name}(.rodata .rodata.*)" for name in members] + strings),
-        (".data", [f"{name}(.data .data.rel .data.rel.local .bss .bss.*)" for name in members]),
+        # The zero makes it a section with contents, even if only .bss matches.
+        (".data", ["QUAD(0)", *(f"{name}(.data .data.rel .data.rel.local .bss*)" for name in members)]),
     ):
         print(f"SECTIONS {{ {output}.startup : {{", *inputs, sep="\n  ")
         print(f"}} }} INSERT BEFORE {output};")

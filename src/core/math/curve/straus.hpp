@@ -17,10 +17,21 @@ template <class G, std::size_t N>
 class Straus {
 public:
     using Affine = typename G::Affine;
+    using Cached = typename G::Cached;
     using Point = typename G::Point;
 
+    struct Step {
+        const Affine* affine;
+        const Cached* cached;
+        bool negative;
+        const Step* next;
+    };
+
     /// Room for one term. The caller provides it, so that a single verification can stay on the stack.
-    struct Scratch;
+    struct Scratch {
+        Cached odd_multiples[8];
+        Step steps[64 * N / 4 + 1];
+    };
 
     /// `scratch` has an element for each term of either kind. Table windows are at least 4 bits.
     static Point sum(std::span<const Term<Affine, N>> terms,
@@ -61,17 +72,8 @@ public:
     }
 
 private:
-    using Cached = typename G::Cached;
-
     /// A fifth bit of window costs four more table entries and saves one addition in 30 bits of scalar.
     static constexpr unsigned kWideFrom = 160;
-
-    struct Step {
-        const Affine* affine;
-        const Cached* cached;
-        bool negative;
-        const Step* next;
-    };
 
     /// The additions that follow each doubling, as lists: most terms have no digit at most positions.
     struct Schedule {
@@ -97,12 +99,6 @@ private:
             multiples[i] = G::cached(multiple);
         }
     }
-};
-
-template <class G, std::size_t N>
-struct Straus<G, N>::Scratch {
-    Cached odd_multiples[8];
-    Step steps[64 * N / 4 + 1];
 };
 
 }  // namespace edhs::inline EDHS_ISA
