@@ -108,3 +108,9 @@ def test_payloads(sh):
         (b"QR-Code:" + spaced, "--raw"),
     ]:
         assert cause in sh(unpack, 2, stdin=text).err
+
+
+def test_digits_are_never_blamed_on_base45(sh):
+    sh("edhs keygen -o office; edhs keygen -o eve")
+    scans = sh("for n in $(seq 12); do head -c $n /dev/zero | edhs pack -k eve.key --bits 8; done").stdout
+    assert "space" not in sh("edhs batch-unpack -p office.pub --max-bits 8", 1, scans).out

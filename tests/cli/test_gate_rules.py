@@ -138,6 +138,23 @@ def test_a_withdrawn_key_stops_working_before_the_next_scan(sh, issue):
         assert "keeping the last good keys: ring" in said(gate)
 
 
+def test_a_faulty_file_holds_up_no_withdrawal(sh, issue):
+    office, agency = issue(list("abcd")), issue(list("xy"), "agency")
+    sh("echo '#' > revoked; printf 'message\\na\\n' > first; echo message > second")
+    sh("edhs key convert office.pub --format jwks -o keys.json")
+    flags = f"-p keys.json -p agency.pub -r revoked --cancelled first --cancelled second {SEEN}"
+    with running(flags, "edhs batch-unpack") as gate:
+        assert ask(gate, agency[0])["status"] == "valid"
+        sh("mv agency.pub revoked")
+        assert ask(gate, agency[1])["status"] == "refused"
+        sh(": > first")
+        assert ask(gate, office[0])["status"] == "refused"
+        sh("echo b >> second")
+        assert [ask(gate, scan)["status"] for scan in office[:3]] == ["refused", "refused", "valid"]
+        Path("keys.json").write_text('{"keys":[]}')
+        assert ask(gate, office[3])["status"] == "refused"
+
+
 def test_the_only_key_can_be_withdrawn_through_keys_json(sh, issue):
     first, second = issue(["a", "b"])
     convert = "edhs key convert office.pub --format jwks --accept= -o keys.json --force"

@@ -51,6 +51,9 @@ def test_a_damaged_list_revokes_nothing_and_accepts_nothing(sh, rotated):
         "echo '<html>Not found</html>'",
         "cat old.key",
         "head -c 70 old.pub",
+        "head -c 32 /dev/zero",
+        "head -c 57 /dev/zero",
+        "cat old.pub; printf '\\377\\376'",
         "cat old.pub; sed 1s/BEGIN/BEGUN/ new.pub",
         "cat old.pub; edhs key convert new.pub --format hex",
         "cat old.pub; edhs key convert new.pub --format jwk",
@@ -160,3 +163,9 @@ def test_security_keys_get_the_verdict_of_ssh_keygen(sh, kind):
     assert "revoked" in sh("edhs verify -p k-sk.pub -r k.pub -s k-sk.sig m", 1).out
     assert "security key" in sh("edhs verify -p k-sk.pub --sig-format hex -s bare m", 2).err
     sh("echo changed > m; edhs verify -p k-sk.pub -s k-sk.sig m", 1)
+
+
+def test_a_key_set_publishes_every_revoked_key(sh):
+    sh("for n in $(seq 7); do edhs keygen -o k$n; done; echo hi > m; edhs sign -k k1.key m")
+    sh("edhs key convert k7.pub -r <(cat k[1-6].pub) --format jwks > keys.json")
+    assert "revoked" in sh("edhs verify -p keys.json -p k1.pub m", 1).err

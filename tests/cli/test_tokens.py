@@ -309,3 +309,10 @@ def test_a_co_process_answers_each_token_at_once(judge):
             process.stdin.write(token(signer).encode() + b"\n")
             assert select.select([process.stdout], [], [], 120)[0]
             assert json.loads(process.stdout.readline())["signer"] == signer
+
+
+def test_a_line_among_tokens_is_never_a_record(check):
+    Path("keys.json").write_text(json.dumps({"keys": [jwk("ed")]}))
+    good, expired = (jwt.encode(claims, KEYS["ed"], "EdDSA") for claims in ({}, {"exp": 1000}))
+    smuggled = json.dumps({"token": expired, "at": 1})
+    assert statuses(check(f"{good}\n{smuggled}\n", "-p keys.json", 2)) == ["valid", "malformed"]

@@ -50,7 +50,7 @@ public:
             throw Error(ErrorKind::bad_argument, "--fold is for truncated signatures", "add --bits");
 
         const NamedKey key = key_.load();
-        require_bare_protocol(key, format_.format(), "--format");
+        require_bare_protocol(key, format_.format(), "--format hex");
         const SignListOptions options{.shape = shape_.shape(),
                                       .domain = domain_.domain(key.public_key.scheme()),
                                       .encoding = format_.format().value_or(SignatureFormat::hex),

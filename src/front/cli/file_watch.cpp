@@ -10,7 +10,8 @@
 namespace edhs::cli {
 
 FileWatch::FileWatch(Texts paths) : paths_(std::move(paths)) {
-    for (const std::string& path : paths_) stamps_.push_back(settled_stamp_of(path));
+    for (const std::string& path : paths_)
+        had_content_.push_back(stamps_.emplace_back(settled_stamp_of(path)).size != 0);
 }
 
 FileWatch::Stamp FileWatch::stamp_of(const std::string& path) {
@@ -44,20 +45,31 @@ bool FileWatch::has_changed() {
     for (std::size_t i = 0; i < paths_.size(); ++i) {
         if (stamp_of(paths_[i]) != stamps_[i]) {
             changed = true;
-            const Stamp before = std::exchange(stamps_[i], settled_stamp_of(paths_[i]));
-            if (before.size != 0 && stamps_[i].size == 0 && stamps_[i].changed != 0) {
-                emptied = &paths_[i];
-            }
+            stamps_[i] = settled_stamp_of(paths_[i]);
         }
+        if (stamps_[i].size != 0) had_content_[i] = true;
+        if (had_content_[i] && stamps_[i].size == 0 && stamps_[i].changed != 0) emptied = &paths_[i];
         if (stamps_[i].is_stream) stream = &paths_[i];
     }
     if (changed && stream != nullptr) {
         throw Error(ErrorKind::read, *stream + " is no file, and cannot be read again", "restart the gate");
     }
-    if (emptied != nullptr) {
+    if (changed && emptied != nullptr) {
         throw Error(ErrorKind::changed, *emptied + " has become empty", "to clear a list, leave its header");
     }
     return changed;
+}
+
+void read_each_file(const Texts& paths, const std::function<void(const std::string& path)>& read) {
+    for (const std::string& path : paths) {
+        struct stat status {};
+        if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+        try {
+            read(path);
+        } catch (const Error&) {
+            continue;
+        }
+    }
 }
 
 }  // namespace edhs::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "cli/command.hpp"
 
@@ -30,6 +31,10 @@ private:
 
     Texts paths_;
     std::vector<Stamp> stamps_;
+    std::vector<bool> had_content_;
 };
+
+/// Calls `read(path)` for each of `paths` that is a regular file, and goes on after any `Error`.
+void read_each_file(const Texts& paths, const std::function<void(const std::string& path)>& read);
 
 }  // namespace edhs::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/file_watch.hpp"
 #include "cli/options.hpp"
 #include "trust/rule.hpp"
 
@@ -97,6 +98,25 @@ Keyring KeyringOptions::load_bare(std::optional<SignatureFormat> named, std::str
              " lets such keys take bare signatures");
     }
     return keyring;
+}
+
+void KeyringOptions::withdraw_from(Keyring& earlier) const {
+    const KeyReadOptions options{reading_.format(), reading_.scheme()};
+    read_each_file(revoked_.paths(), [&](const std::string& path) { earlier.revoke_file(path, options); });
+    read_each_file(files_, [&](const std::string& path) {
+        Keyring present;  // All that the file holds, as revocations, which are found in any encoding.
+        try {
+            const Keyring file = load_keyring(path, options);
+            for (const TrustedKey& key : file.keys()) {
+                if (!key.revoked) present.revoke(key.public_key);
+            }
+        } catch (const Error& error) {
+            if (error.kind() != ErrorKind::unsupported) throw;  // That is a sound file, with no key left.
+        }
+        for (const TrustedKey& key : earlier.keys()) {
+            if (key.origin == path && !present.is_revoked(key.public_key)) earlier.revoke(key.public_key);
+        }
+    });
 }
 
 std::string signer_phrase(const TrustedKey& key) {

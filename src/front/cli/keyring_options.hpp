@@ -41,6 +41,10 @@ public:
     /// No keys, but what -r revokes.
     [[nodiscard]] Keyring load_revoked() const;
 
+    /// For when `load` has failed: revokes in `earlier`, which it gave before, what the files that can still
+    /// be read revoke or no longer hold.
+    void withdraw_from(Keyring& earlier) const;
+
 private:
     Texts files_, texts_;
     RevokedOption revoked_;

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/file_watch.hpp"
 #include "edhs/files.hpp"
 
 namespace edhs::cli {
@@ -68,6 +69,13 @@ GateRules RuleOptions::load() const {
         }
     }
     return rules;
+}
+
+void RuleOptions::cancel_in(GateRules& earlier) const {
+    read_each_file(cancelled_, [&](const std::string& path) {
+        InputFile file(path);
+        read_messages(file, shape_.shape(), [&](ByteView message) { earlier.cancel(message); });
+    });
 }
 
 }  // namespace edhs::cli

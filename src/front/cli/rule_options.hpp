@@ -21,6 +21,8 @@ public:
 
     /// What the flags say, with those lists read.
     [[nodiscard]] GateRules load() const;
+    /// For when `load` has failed: adds to `earlier` the cancellations that can still be read.
+    void cancel_in(GateRules& earlier) const;
 
 private:
     Texts accept_, cancelled_;

@@ -29,7 +29,7 @@ void GateFlags::describe(Usage& usage, bool needs_database) {
 
 RunningGate::RunningGate(const GateFlags& flags, ProgressCallback progress)
     : options_(flags.unpacking),
-      key_files_(options_.key_paths()),
+      key_files_(options_.keys().paths()),
       cancellation_files_(options_.rules().paths()) {
     if (!flags.seen && (flags.create || flags.name)) {
         throw Error(ErrorKind::bad_argument, "--create and --gate are for a database", "pass --seen FILE");
@@ -58,22 +58,36 @@ std::string RunningGate::terms() const {
 
 void RunningGate::refresh() {
     const std::lock_guard lock(mutex_);
-    // Each by itself, so that a fault in one does not hold up the other.
-    const auto follow = [&](FileWatch& files, const std::string& what, auto take_up) {
+    // A faulty file must hold up no withdrawal that another file brings.
+    const auto follow = [&](FileWatch& files, const std::string& what, auto take_up, auto withdraw) {
         try {
             if (!files.has_changed()) return;
             take_up();
             note("took up the new " + what + ": " + terms());
         } catch (const Error& error) {
+            withdraw();
             note("keeping the last good " + what + ": " + reason_of(error));
         }
     };
-    follow(key_files_, "keys", [&] { gate_->update(options_.load_keys(), rules_); });
-    follow(cancellation_files_, "cancellations", [&] {
-        GateRules rules = options_.rules().load();
+    const auto withdraw_keys = [&] {
+        Keyring keys = *gate_->keys();
+        options_.keys().withdraw_from(keys);
+        gate_->update(std::move(keys), rules_);
+    };
+    follow(
+        key_files_, "keys", [&] { gate_->update(options_.load_keys(), rules_); }, withdraw_keys);
+
+    const auto use = [&](GateRules rules) {
         gate_->update(*gate_->keys(), rules);
         rules_ = std::move(rules);
-    });
+    };
+    const auto add_cancellations = [&] {
+        GateRules rules = rules_;
+        options_.rules().cancel_in(rules);
+        use(std::move(rules));
+    };
+    follow(
+        cancellation_files_, "cancellations", [&] { use(options_.rules().load()); }, add_cancellations);
 }
 
 std::string twice_phrase(const MergeReport::Twice& twice) {

@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const TrustOptions& trust() const { return trust_; }
 
     /// Takes up the keys and cancellations that have changed, and says so. Where a file is faulty it says
-    /// that, and keeps what it had. Any thread may call it.
+    /// that, and keeps what it had, less what the other files withdraw. Any thread may call it.
     void refresh();
 
 private:

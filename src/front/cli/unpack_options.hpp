@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] RuleOptions& rules() { return rules_; }
     [[nodiscard]] const RuleOptions& rules() const { return rules_; }
-    [[nodiscard]] Texts key_paths() const { return keys_.paths(); }
+    [[nodiscard]] const KeyringOptions& keys() const { return keys_; }
     /// All files that are read, for `refuse_shared_stdin` and `refuse_to_overwrite`.
     [[nodiscard]] Texts paths() const;
 

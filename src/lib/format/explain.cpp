@@ -148,6 +148,7 @@ bool has_changed_case(Text text) {
 
 /// A space is a digit of base45, and may be the first or the first two.
 bool lacks_leading_space(Text text) {
+    if (has_only(text, "0123456789")) return false;  // That is base10.
     return !is_base45(text) && (is_base45(" " + std::string(text)) || is_base45("  " + std::string(text)));
 }
 

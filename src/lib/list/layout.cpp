@@ -66,8 +66,9 @@ void Layout::see(const Row& line) {
 }
 
 RowKind Layout::kind_of(std::string_view line) const {
+    if (kind_ == RowKind::line) return RowKind::line;  // A token's sender must not get to write a record.
     if (trim_blanks(line).starts_with('{') || !shape_.reads(Field::token)) return RowKind::json;
-    return kind_ == RowKind::line || looks_like_token(line) ? RowKind::line : RowKind::json;
+    return looks_like_token(line) ? RowKind::line : RowKind::json;
 }
 
 /// Whether `line` ends a header of several lines. That is tried first, since it might pass for one alone.

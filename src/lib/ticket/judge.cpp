@@ -99,12 +99,13 @@ ScanAnswer Judge::conclude(KeyringScan scan, ByteView payload, std::string_view 
     if (const TrustedKey* key = signer_of(scan)) {
         const std::string refusal = scan.valid() ? terms_->refusal(scan.message) : scan.refusal;
         const bool is_valid = scan.valid() && refusal.empty();
-        ScanAnswer answer{.status = is_valid ? ScanStatus::valid : ScanStatus::refused,
-                          .key = key->origin,
-                          .signer = key->signer(),
-                          .bits = scan.bits,
-                          .message = std::move(scan.message),
-                          .place = static_cast<std::size_t>(key - terms_->keys.keys().data())};
+        ScanAnswer answer{
+            .status = is_valid ? ScanStatus::valid : ScanStatus::refused,
+            .key = key->origin,
+            .signer = key->signer(),
+            .bits = scan.bits,
+            .message = std::move(scan.message),
+            .place = scan.valid() ? static_cast<std::size_t>(key - terms_->keys.keys().data()) : 0};
         if (!is_valid) answer.reason = Error(ErrorKind::malformed, refusal);
         return answer;
     }

@@ -23,7 +23,7 @@ void agree(std::optional<Value>& rule, std::optional<Value> stated, const char* 
     if (!stated) return;
     if (rule && *rule != *stated) {
         throw Error(ErrorKind::bad_argument,
-                    "its " + std::string(member) + " contradicts the one that was given besides",
+                    "its " + std::string(member) + " contradicts an option, or another key set",
                     "give each rule in one place");
     }
     rule = std::move(stated);

@@ -1,10 +1,13 @@
 #include "trust/keyring_file.hpp"
 
+#include <sodium.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
+#include "edhs/verify.hpp"
 #include "format/armor.hpp"
 #include "format/key_formats.hpp"
 #include "format/openssh_line.hpp"
@@ -22,6 +25,26 @@ bool is_minisign_key_line(std::string_view line) {
     take_revoked_marker(line);
     line = trimmed(line);
     return line.size() == kMinisignKeyDigits && line.starts_with("RW");
+}
+
+/// A file that was cut short or zeroed may have just the length of a key without a frame, and would then
+/// revoke nothing. Few such bytes are a point that a signer could have.
+void refuse_stump(const TrustedKey& key) {
+    constexpr KeyFormat kUnframed[] = {KeyFormat::raw, KeyFormat::hex, KeyFormat::base64, KeyFormat::base58};
+    if (std::ranges::count(kUnframed, key.format) == 0) return;
+    const PublicKey& point = key.public_key;
+    if (point.scheme() == Scheme::ed25519) {
+        if (crypto_core_ed25519_is_valid_point(point.bytes().data()) == 1) return;
+    } else {
+        Bytes signature(signature_size(point.scheme()));
+        signature[0] = signature[32] = 1;
+        const Verdict verdict = verify(point, signature, {});
+        if (verdict != Verdict::key_not_on_curve && verdict != Verdict::key_not_canonical &&
+            verdict != Verdict::key_small_order)
+            return;
+    }
+    throw Error(ErrorKind::malformed, "it has the length of a key, but no signer has such a key",
+                "check that the file is whole; to revoke these very bytes, give them as PEM");
 }
 
 /// Reads one file.
@@ -77,6 +100,7 @@ private:
 
     [[nodiscard]] TrustedKey one_key(ByteView saved, std::string_view text) const {
         TrustedKey key = trusted_key(read_public_key(saved, options_));
+        if (purpose_ == ReadTo::revoke) refuse_stump(key);
         key.says_minisign = key.format == KeyFormat::minisign &&
                             (options_.format || trimmed_start(text).starts_with(kUntrustedComment));
         return key;
@@ -175,7 +199,7 @@ private:
             if (take_revoked_marker(line)) throw refuse("@revoked, which is for keys of one line,");
             const bool is_digits = line.size() >= kFewestKeyDigits && line.find_first_of(" :") == line.npos;
             if (purpose_ == ReadTo::revoke &&
-                (is_digits || has_marker(line, "-----") || has_marker(line, "\"kty\"")))
+                (is_digits || !is_utf8(line) || has_marker(line, "-----") || has_marker(line, "\"kty\"")))
                 throw refuse("a damaged block, or another kind of key,");
         }
     }

@@ -35,11 +35,14 @@ Bytes encode_jwk_set(const Keyring& keys, std::string_view members, std::optiona
     const TrustRule rule(keys, Protocol::bare, format);
     KeyNamer namer(rule.entries());
     std::string trusted, revoked;
+    const auto append = [&](std::string& list, const TrustedKey& key) {
+        list += (list.empty() ? "\n  {" : ",\n  {") + jwk_members(namer.named(key)) + "}";
+    };
     for (const TrustedKey* key : rule.entries()) {
-        if (key->namespaces && !key->revoked) continue;  // It vouches for no bare signature.
-        std::string& list = key->revoked ? revoked : trusted;
-        list += (list.empty() ? "\n  {" : ",\n  {") + jwk_members(namer.named(*key)) + "}";
+        // One with namespaces vouches for no bare signature.
+        if (!key->revoked && !key->namespaces) append(trusted, *key);
     }
+    for (const TrustedKey& key : rule.revoked()) append(revoked, key);
     std::string text = R"({"keys":[)" + trusted + "\n]";
     if (!revoked.empty()) text += ",\n\"revoked\":[" + revoked + "\n]";
     const std::string others = members.empty() ? "" : Jwk(members).other_members();

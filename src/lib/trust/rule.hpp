@@ -71,6 +71,9 @@ public:
     /// The one of their schemes that can be truncated the most.
     [[nodiscard]] Scheme truncating_scheme() const noexcept { return truncating_scheme_; }
 
+    /// All keys that are revoked by their bytes, whether or not the keyring has an entry for them.
+    [[nodiscard]] std::span<const TrustedKey> revoked() const noexcept { return keyring_->revoked_; }
+
 private:
     using Keys = std::vector<const TrustedKey*>;
     using Index = std::unordered_map<std::string_view, Keys>;
