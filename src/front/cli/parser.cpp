@@ -46,7 +46,7 @@ Exit run_named(Words words) {
         return i < words.size() && words[i] == text;
     };
     std::string group;
-    for (const auto& [name, make] : command_table()) {
+    for (const auto& [name, make, task] : command_table()) {
         const std::size_t space = name.find(' ');
         if (!word_is(0, name.substr(0, space))) continue;
         if (space == name.npos) return run_command(*make(), words.subspan(1));
