@@ -34,6 +34,8 @@ dev_test() {
         compile build
         EDHS_SLOW_TESTS=1 run_tests build -L package
         EDHS_SLOW_TESTS=1 run_tests build -R /slow
+        need webkit2gtk-driver xvfb xauth
+        EDHS_SLOW_TESTS=1 node --test tests/web/webkit.test.js
     fi
     if [[ ${1:-software} == software ]]; then
         configure_tests build
