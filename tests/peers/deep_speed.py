@@ -22,8 +22,7 @@ def libsodium_seconds(edhs: str) -> float:
     return float(json.loads(report)["benchmarks"][0]["cpu_time"]) / 1e9
 
 
-def search(edhs: str, bits: int, fold: list[str], forged: bool) -> tuple[float, int]:
-    """The seconds and the KiB of one search."""
+def search_seconds(edhs: str, bits: int, fold: list[str], forged: bool) -> float:
     Path("file").write_bytes(os.urandom(64))
     subprocess.run(
         [edhs, *f"sign -k key.key --bits {bits} file".split(), *fold], check=True, capture_output=True
@@ -36,7 +35,7 @@ def search(edhs: str, bits: int, fold: list[str], forged: bool) -> tuple[float, 
     if os.waitstatus_to_exitcode(status) != int(forged):
         sys.exit(f"wrong verdict: {' '.join(command)}")
     Path("file.sig").unlink()
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss
+    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:
@@ -44,18 +43,21 @@ def main() -> None:
         sys.exit(__doc__)
     edhs, words = os.path.abspath(sys.argv[1]), sys.argv[2:]
     fold, forged = ["--fold"] if "--fold" in words else [], "--forged" in words
-    print("bits  runs   mean, ms        mean   deviation     longest  MiB")
+    print("bits  runs   mean, ms        mean   deviation     longest")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         subprocess.run([edhs, "keygen", "-o", "key"], check=True, capture_output=True)
         for bits in [int(word) for word in words if word.isdigit()] or [48, 56, 64]:
             unit = libsodium_seconds(edhs)
-            runs = [search(edhs, bits, fold, forged) for _ in range((FORGED_RUNS if forged else RUNS)[bits])]
-            costs = [seconds / unit for seconds, _ in runs]
-            mean, memory = statistics.mean(costs), max(size for _, size in runs)
+            runs = [
+                search_seconds(edhs, bits, fold, forged)
+                for _ in range((FORGED_RUNS if forged else RUNS)[bits])
+            ]
+            costs = [seconds / unit for seconds in runs]
+            mean = statistics.mean(costs)
             print(
                 f"{bits:4}{len(runs):6}{mean * unit * 1000:11,.1f}{mean:12,.0f}"
-                f"{statistics.pstdev(costs):12,.0f}{max(costs):12,.0f}{memory // 1024:5}",
+                f"{statistics.pstdev(costs):12,.0f}{max(costs):12,.0f}",
                 flush=True,
             )
 
