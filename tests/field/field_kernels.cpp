@@ -33,6 +33,19 @@ Fe<R> fourth_power(Fe<R> x) {
     return x;
 }
 
+/// By `times_small`, where R has that.
+template <class R>
+Fe<R> times_largest_small(const Fe<R>& x) {
+#ifdef __AVX2__
+    if constexpr (R::kLanes == 4) {
+        const Fe<R> product = times_small(x, Words4{} + kLargestSmall);
+        if (!R::is_within(product.limbs, 1)) std::abort();
+        return product;
+    }
+#endif
+    return times(x, broadcast<R>({{kLargestSmall}}));
+}
+
 template <class R, unsigned A, unsigned B>
 void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* results) {
     const auto a = from_raw<R, A>(raw_a);
@@ -47,10 +60,11 @@ void run_probe(const RawLimbs& raw_a, const RawLimbs& raw_b, FieldResults* resul
                                      to_words(a * b),
                                      to_words(square(a)),
                                      to_words(from_words<R>(to_words(a))),
-                                     to_words(fourth_power(carried(a)))};
+                                     to_words(fourth_power(carried(a))),
+                                     to_words(times_largest_small(carried(a)))};
     for (unsigned i = 0; i < R::kLanes; ++i) {
-        results[i] = {all[0].lane(i), all[1].lane(i), all[2].lane(i), all[3].lane(i),
-                      all[4].lane(i), all[5].lane(i), all[6].lane(i), all[7].lane(i)};
+        results[i] = {all[0].lane(i), all[1].lane(i), all[2].lane(i), all[3].lane(i), all[4].lane(i),
+                      all[5].lane(i), all[6].lane(i), all[7].lane(i), all[8].lane(i)};
     }
 }
 

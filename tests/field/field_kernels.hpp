@@ -10,8 +10,10 @@ namespace edhs::test {
 
 using RawLimbs = Word[10][8];  // By limb, then by lane.
 
+inline constexpr Word kLargestSmall = (1 << 18) - 1;
+
 struct FieldResults {
-    U256 a, sum, difference, negation, product, square, reloaded, fourth_power;
+    U256 a, sum, difference, negation, product, square, reloaded, fourth_power, small_multiple;
 };
 
 /// One representation at one pair of magnitudes.

@@ -56,6 +56,7 @@ void check_probe(const FieldProbe& probe, Random& random) {
         REQUIRE(to_mpz(r.product) == mod(a * b, p));
         REQUIRE(to_mpz(r.square) == mod(a * a, p));
         REQUIRE(to_mpz(r.fourth_power) == mod(a * a * a * a, p));
+        REQUIRE(to_mpz(r.small_multiple) == mod(a * kLargestSmall, p));
     }
 }
 

@@ -4,7 +4,6 @@
 // addition is two vector multiplications and a doubling is a squaring and a multiplication.
 #pragma once
 
-#include "curve/ed25519_constants.hpp"
 #include "curve/ed25519_points.hpp"
 #include "field/lanes.hpp"
 
@@ -19,20 +18,24 @@ struct ParallelGroup {
         Product<R> v;
     };
 
-    /// (Y − X, Y + X, 2dT, 2Z).
+    /// (Y − X, Y + X, 2dT, 2Z), or any multiple of those.
     struct Cached {
         decltype(as_factor(Fe<R>{})) v;
     };
 
     EDHS_INLINE static Point identity() { return {load(ed25519::kIdentity)}; }
 
+    /// Scaled by 121666, which turns d = −121665/121666 into a small number.
     EDHS_NOINLINE static Cached cached(const Point& p) {
-        static constexpr Stored<4> kFactors = [] {
-            Stored<4> factors{{1, 1, 0, 2}};
-            factors.set_element(2, ed25519::kTwoD);
-            return factors;
-        }();
-        return {as_factor(difference_and_sum(p) * elements(kFactors))};
+        const Fe<R> v = carried(negate<kLaneA | kLaneC>(p.v) + permute<kBA00>(p.v));
+        return {as_factor(times_small(v, Words4{121666, 121666, 2 * 121665, 2 * 121666}))};
+    }
+
+    /// 2q. A doubling does not read T, and (2x : 2y : 2) takes no multiplication.
+    EDHS_INLINE static Point doubled(const Affine& q) {
+        Point p{carried(difference_and_sum({elements_with_z(q)}))};
+        twice(p);
+        return p;
     }
 
     /// The group law for inner loops; see `InnerLoop`.
@@ -69,9 +72,7 @@ struct ParallelGroup {
         add(p, load(q), negative);
     }
 
-    EDHS_INLINE static Cached load(const Affine& q) {
-        return {as_factor(blend<kLaneD>(elements(q), elements(ed25519::kAddendIdentity)))};  // Z is 1.
-    }
+    EDHS_INLINE static Cached load(const Affine& q) { return {as_factor(elements_with_z(q))}; }
     EDHS_INLINE static Cached load(const ed25519::Addend& q) { return {as_factor(elements(q))}; }
     EDHS_INLINE static Point load(const ed25519::Extended& p) { return {elements(p)}; }
 
@@ -94,6 +95,11 @@ protected:
         EDHS_UNROLL
         for (unsigned k = 0; k < 5; ++k) std::memcpy(&limbs[k], stored.w + N * k, sizeof(Words4));
         return bounded<R, 1>(R::from_radix51(limbs));
+    }
+
+    /// (y − x, y + x, 2dxy, 2).
+    EDHS_INLINE static Fe<R> elements_with_z(const Affine& q) {
+        return blend<kLaneD>(elements(q), elements(ed25519::kAddendIdentity));
     }
 
     /// (a, b, c, d) to (b − a, b + a, d − c, d + c).

@@ -89,13 +89,17 @@ private:
 
     static void fill_odd_multiples(const Affine& point, unsigned count, Cached* multiples) {
         Point multiple = G::identity();
-        G::add(multiple, point);
-        multiples[0] = G::cached(multiple);
-        Point doubled = multiple;
-        G::twice(doubled);
-        const Cached step = G::cached(doubled);
+        if constexpr (requires { G::doubled(point); }) {
+            multiples[0] = G::load(point);
+            multiple = G::doubled(point);
+        } else {
+            G::add(multiple, point);
+            multiples[0] = G::cached(multiple);
+            G::twice(multiple);
+        }
+        const Cached step = G::cached(multiple);
         for (unsigned i = 1; i < count; ++i) {
-            G::add(multiple, step);
+            G::add(multiple, i == 1 ? multiples[0] : step);
             multiples[i] = G::cached(multiple);
         }
     }

@@ -87,6 +87,24 @@ EDHS_INLINE Fe<R, M> permute(const Fe<R, M>& a, bool other) {
     }
     return r;
 }
+
+/// Each lane times its own number below 2^18, for limbs of 51 bits. A limb is multiplied in two parts of 26
+/// bits. The low one gives less than 2^44 and the limb below less than 2^23, which magnitude 1 has room for.
+template <class R>
+EDHS_INLINE Fe<R> times_small(const Fe<R>& a, Words4 factors) {
+    static_assert(R::kLimbs == 5 && R::bound(0, 1) >> 52 == 0 && R::bound(0, 1) >= (Word{65} << 45));
+    const auto times = [](Words4 x, Words4 y) { return Words4(_mm256_mul_epu32(__m256i(x), __m256i(y))); };
+    Words4 high[5];
+    EDHS_UNROLL
+    for (unsigned i = 0; i < 5; ++i) high[i] = times(a.limbs.v[i] >> 26, factors);
+    typename R::Limbs r;
+    EDHS_UNROLL
+    for (unsigned i = 0; i < 5; ++i) {
+        const Words4 from_below = i == 0 ? times(high[4] >> 25, Words4{} + 19) : high[(i + 4) % 5] >> 25;
+        r.v[i] = times(a.limbs.v[i] & 0x3ffffff, factors) + (high[i] << 26 & R::mask(i)) + from_below;
+    }
+    return bounded<R, 1>(r);
+}
 #endif
 
 /// `a`, but with the lanes of `b` that are in the set.

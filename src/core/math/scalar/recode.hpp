@@ -9,17 +9,18 @@ namespace edhs {
 /// least w positions apart, from the lowest up. No position is above the scalar's bit length.
 template <std::size_t N, class Emit>
 EDHS_INLINE void for_each_naf_digit(const UInt<N>& scalar, unsigned w, Emit&& emit) {
+    constexpr unsigned kMostSkipped = 48;  // So that a window lies within the same 64 bits.
+    EDHS_ASSERT(w <= 64 - kMostSkipped);
     const unsigned length = scalar.bit_length();
     Word carry = 0;  // Owed to `position` after a negative digit.
     for (unsigned position = 0; position <= length;) {
         // A carry turns a run of ones into zeros, so the next digit starts at the first bit unlike the carry.
-        const Word unlike = scalar.bits_at(position) ^ (0 - carry);
-        if (unlike == 0) {
-            position += 64;
-            continue;
-        }
-        position += static_cast<unsigned>(__builtin_ctzll(unlike));
-        const Word window = (scalar.bits_at(position) & ((Word{1} << w) - 1)) + carry;
+        const Word bits = scalar.bits_at(position);
+        const auto skipped =
+            static_cast<unsigned>(__builtin_ctzll((bits ^ (0 - carry)) | Word{1} << kMostSkipped));
+        position += skipped;
+        if (skipped == kMostSkipped) continue;
+        const Word window = (bits >> skipped & ((Word{1} << w) - 1)) + carry;
         carry = window >> (w - 1);
         emit(position, static_cast<int>(window) - static_cast<int>(carry << w));
         position += w;
