@@ -1,8 +1,7 @@
 // Rows for functions that take less time than a full check of their results.
 #pragma once
 
-#include <gmp.h>
-
+#include "bench/gmp_limbs.hpp"
 #include "bench/inputs.hpp"
 #include "bench/row.hpp"
 
@@ -31,7 +30,7 @@ template <std::size_t N>
 UInt<N> product_modulo(const UInt<N>& a, const UInt<N>& b, const UInt<N>& m) {
     UInt<N + 1> quotient;
     UInt<N> rest;
-    mpn_tdiv_qr(quotient.w, rest.w, 0, multiply(a, b).w, 2 * N, m.w, N);
+    mpn_tdiv_qr(limbs(quotient.w), limbs(rest.w), 0, limbs(multiply(a, b).w), 2 * N, limbs(m.w), N);
     return rest;
 }
 

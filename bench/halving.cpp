@@ -1,8 +1,7 @@
 #include "bench/halving.hpp"
 
-#include <gmp.h>
-
 #include "bench/approx_euclid.hpp"
+#include "bench/gmp_limbs.hpp"
 #include "scalar/euclid.hpp"
 
 namespace edhs::bench {
@@ -76,9 +75,10 @@ HalfPair<N> finish_by_division(Euclid<N, kHalfWords<N>> rows) {
     while (rows.r1.bit_length() > kHalfBits<N>) {
         UInt<N> quotient{};
         UInt<N> rest{};
-        mpn_tdiv_qr(quotient.w, rest.w, 0, rows.r0.w, limbs_in(rows.r0), rows.r1.w, limbs_in(rows.r1));
+        mpn_tdiv_qr(limbs(quotient.w), limbs(rest.w), 0, limbs(rows.r0.w), limbs_in(rows.r0),
+                    limbs(rows.r1.w), limbs_in(rows.r1));
         for (mp_size_t i = 0; i < limbs_in(quotient); ++i) {
-            mpn_addmul_1(rows.t0.w + i, rows.t1.w, mp_size_t{kHalfWords<N>} - i, quotient.w[i]);
+            mpn_addmul_1(limbs(rows.t0.w + i), limbs(rows.t1.w), mp_size_t{kHalfWords<N>} - i, quotient.w[i]);
         }
         rows.r0 = rest;
         rows.swap_rows();

@@ -86,7 +86,7 @@ dev_macos() {
     local bin=$PWD/build/cross/aarch64-macos/bin
     need_zig aarch64-macos llvm
     CC=$bin/cc AR=$bin/ar RANLIB=$bin/ranlib NM=llvm-nm cross_libraries aarch64-macos aarch64-apple-darwin
-    cross_build build/macos aarch64-macos Darwin -DCMAKE_INSTALL_NAME_TOOL=llvm-install-name-tool
+    cross_build build/macos aarch64-macos Darwin
     say "built build/macos/edhs, edhs-gate and the libraries; they cannot be run here"
 }
 

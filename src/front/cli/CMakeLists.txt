@@ -1,7 +1,7 @@
 # The commands are a library because the manual page and the completions are written from them too.
 add_library(edhs_commands STATIC)
 edhs_add_folder(edhs_commands .)
-target_link_libraries(edhs_commands PUBLIC edhs_bench edhs_front_headers)
+target_link_libraries(edhs_commands PUBLIC edhs_bench edhs_front_headers PRIVATE PkgConfig::EDHS_DEPS)
 if(EDHS_FUZZ) # Optimising it under the sanitizers takes far longer than running it does.
   target_compile_options(edhs_commands PRIVATE -O0)
 endif()

@@ -16,7 +16,7 @@ set_target_properties(_edhs ${nanobind} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(_edhs PRIVATE edhs edhs_front_headers)
 # Only the libraries that it calls, and none of the archive's symbols, which another extension may have too.
 if(APPLE)
-  target_link_options(_edhs PRIVATE LINKER:-dead_strip_dylibs,-exported_symbol,_PyInit__edhs)
+  target_link_options(_edhs PRIVATE LINKER:-dead_strip_dylibs)
 else()
   target_link_options(_edhs PRIVATE LINKER:--as-needed,--exclude-libs,ALL)
 endif()
