@@ -1,6 +1,5 @@
 // Payloads as text.
 #include <algorithm>
-#include <cmath>
 
 #include "base/saved_text.hpp"
 #include "base/text.hpp"
@@ -86,12 +85,18 @@ Bytes payload_from_base45(std::string_view text) {
     return bytes;
 }
 
-/// The digits of 256^size − 1, which are ⌈size·log₁₀ 256⌉. Up to 2^22 bytes that product is never within
-/// 10^-8 of a whole number, so a double rounds it rightly.
-constexpr double kDigitsPerByte = 2.4082399653118496;
-std::size_t base10_length(std::size_t size) {
-    return static_cast<std::size_t>(std::ceil(static_cast<double>(size) * kDigitsPerByte));
+/// log₁₀ 256 and its inverse, with 62 bits after the point. A double would touch the caller's floating-point
+/// state.
+constexpr std::uint64_t kDigitsPerByte = 0x9a209a84fbcff798, kBytesPerDigit = 0x1a934f0979a3715f;
+
+/// Rounds down, for a `count` below 2^32.
+std::size_t scaled(std::uint64_t count, std::uint64_t factor) {
+    return static_cast<std::size_t>((count * (factor >> 32) + (count * (factor & 0xffffffff) >> 32)) >> 30);
 }
+
+/// The digits of 256^size − 1, which are ⌈size·log₁₀ 256⌉. Up to 2^22 bytes that product is never within
+/// 10^-8 of a whole number, so the factor is exact enough.
+std::size_t base10_length(std::size_t size) { return size == 0 ? 0 : scaled(size, kDigitsPerByte) + 1; }
 
 void check_base10_size(std::size_t size) {
     if (size > kMaxPackedMessage + signature_size(Scheme::ed25519))
@@ -105,7 +110,7 @@ std::string payload_to_base10(ByteView bytes) {
 
 Bytes payload_from_base10(std::string_view text) {
     check_digits(text, kBase10, "base10");
-    const auto size = static_cast<std::size_t>(static_cast<double>(text.size()) / kDigitsPerByte);
+    const std::size_t size = scaled(text.size(), kBytesPerDigit);
     check_base10_size(size);
     if (base10_length(size) != text.size()) {
         throw not_encoded("base10", "no payload has " + std::to_string(text.size()) + " digits");
