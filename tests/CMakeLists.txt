@@ -45,7 +45,7 @@ endif()
 target_link_libraries(test_truncate PRIVATE stored_walks)
 set_tests_properties(verify truncate PROPERTIES COST 100) # The longest start first.
 
-find_program(PYTEST NAMES pytest pytest-3 REQUIRED)
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED) # Debian's comes first: it sees the packages that dev installs.
 file(GLOB transcripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS transcripts)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli/\\1" name ${file})

@@ -106,8 +106,8 @@ def test_every_help_has_an_example_with_real_options(sh):
     helps, commands = {}, ["edhs"]
     for command in commands:
         helps[command] = sh(f"{command} --help").out
-        listed = helps[command].lower().partition("\nsubcommands:\n")[2].partition("\n\n")[0]
-        commands += [f"{command} {name}" for name in re.findall(r"^  (\S+)", listed, re.MULTILINE)]
+        listed = helps[command].partition("\nExample")[0] if "[SUBCOMMAND]" in helps[command] else ""
+        commands += [f"{command} {name}" for name in re.findall(r"^  ([a-z]\S*)", listed, re.MULTILINE)]
     assert {"edhs verify", "edhs key show", "edhs replay"} <= set(commands)
 
     for command, text in helps.items():

@@ -61,7 +61,7 @@ def test_every_format_round_trips(sh, scheme):
         sh(f"edhs key convert k.key --format {name} | {back} secret | cmp - k.key")
         sh(f"edhs key convert k.key --public --format {name} | {back} public | cmp - k.pub")
         sh(f"edhs keygen -o {name} --scheme {scheme} --format {name}")
-        sh(f"edhs sign -k {name}.key {told} m; edhs verify -p {name}.pub {told} m")
+        sh(f"rm -f m.*; edhs sign -k {name}.key {told} m; edhs verify -p {name}.pub {told} m")
 
 
 def test_pairs_are_read_and_check_themselves(sh):

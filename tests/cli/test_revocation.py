@@ -168,4 +168,4 @@ def test_security_keys_get_the_verdict_of_ssh_keygen(sh, kind):
 def test_a_key_set_publishes_every_revoked_key(sh):
     sh("for n in $(seq 7); do edhs keygen -o k$n; done; echo hi > m; edhs sign -k k1.key m")
     sh("edhs key convert k7.pub -r <(cat k[1-6].pub) --format jwks > keys.json")
-    assert "revoked" in sh("edhs verify -p keys.json -p k1.pub m", 1).err
+    assert "revoked" in sh("edhs verify -p keys.json -p k1.pub m", 1).out

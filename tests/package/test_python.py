@@ -22,13 +22,8 @@ def test_the_wheel_needs_no_other_library():
     (site,) = Path("venv").resolve().glob("lib/*/site-packages")
     loaded = re.findall(r"(\S+) => (\S+)", run(f"ldd {site}/edhs/_edhs*.so"))
     foreign = {name.partition(".")[0] for name, path in loaded if not path.startswith(str(site))}
-    assert foreign <= {
-        "libc",
-        "libm",
-        "libgcc_s",
-        "libstdc++",
-        "libz",
-    }  # What manylinux lets a wheel count on.
+    manylinux = {"libc", "libm", "libpthread", "libgcc_s", "libstdc++", "libz"}  # What a wheel may count on.
+    assert foreign <= manylinux
     licences = {path.name.removeprefix("LICENSE") for path in site.glob("edhs-*.dist-info/licenses/*")}
     sources = {"libsodium": ".libsodium", "libcrypto": ".openssl", "libgmp": ".gmp", "libsqlite3": ".sqlite3"}
     sources |= {"libqrencode": ".qrencode", "libpng16": ".libpng1.6"}
