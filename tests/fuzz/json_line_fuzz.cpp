@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "edhs/error.hpp"
+#include "edhs/types.hpp"
 #include "stream/json.hpp"
 
 namespace {

@@ -82,6 +82,7 @@ TEST_CASE("a payload's answer depends on neither earlier scans, nor its neighbou
         for (int round = 0; round < 60; ++round) {
             std::vector<std::size_t> chosen(round % 2 == 0 ? 1 : 1 + random() % 20);
             std::vector<ByteView> views;
+            views.reserve(chosen.size());
             for (std::size_t& i : chosen) views.emplace_back(payloads[i = random() % payloads.size()]);
             const std::vector<std::optional<Scan>> scans = unpacker.unpack_shallow(views);
             for (std::size_t i = 0; i < chosen.size(); ++i)

@@ -57,8 +57,9 @@ std::optional<Walks> Walks::for_unit(Units unit) {
 
 double Walks::steps_for(double hazard, unsigned herds) const {
     // The hazard is rate·t²/2 up to the length L of a stored walk, and rate·L·(t − L/2) from there.
-    const double walkers = static_cast<double>(herd_size_ / classes_) * herds;
-    const double rate = walkers * plan_->walks / static_cast<double>(kHalfRange / plan_->unit());
+    const std::size_t walkers = herd_size_ / classes_ * herds;
+    const Units places = kHalfRange / plan_->unit();
+    const double rate = static_cast<double>(walkers) * plan_->walks / static_cast<double>(places);
     const double length = plan_->least_steps() + plan_->spacing(), early = std::sqrt(2 * hazard / rate);
     return early <= length ? early : hazard / (rate * length) + length / 2;
 }

@@ -17,7 +17,8 @@ public:
     /// Takes `most` steps, or fewer if sightings would overflow, and gives their number. A point is sighted
     /// as it is left. The result is 0 if a walker met its own jump or the negative; the herd is then useless.
     static std::uint32_t run(Herd& herd, const Jumps& jumps, std::uint32_t most) {
-        static_assert(sizeof(HerdSteps) <= sizeof herd.scratch && alignof(HerdSteps) <= alignof(Herd));
+        static_assert(sizeof(HerdSteps) <= sizeof herd.scratch);
+        static_assert(alignof(HerdSteps) <= alignof(Herd));
         EDHS_ASSERT(herd.size % Herd::kSizeUnit == 0 && herd.size <= Herd::kMaxSize);
         HerdSteps& self = *new (herd.scratch) HerdSteps;
         self.load(herd);
