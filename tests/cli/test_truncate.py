@@ -191,7 +191,7 @@ def test_search_with_a_table_file(sh, entries_log2):
 def test_a_table_that_changes_while_in_use_changes_no_verdict(sh, damage):
     sh("edhs tables build --entries-log2 20 -o table; edhs pack -k alice.key file --bits 40 -o payload")
     sh(f"""
-        coproc edhs batch-unpack -p alice.pub --table table --max-memory 0 --json
+        coproc edhs batch-unpack -p alice.pub --max-bits 40 --table table --max-memory 0 --json
         for step in '{damage}' true; do
             cat payload >&${{COPROC[1]}}
             read -r answer <&${{COPROC[0]}}
