@@ -38,7 +38,7 @@ template <class R>
 Fe<R> times_largest_small(const Fe<R>& x) {
 #ifdef __AVX2__
     if constexpr (R::kLanes == 4) {
-        const Fe<R> product = times_small(x, Words4{} + kLargestSmall);
+        Fe<R> product = times_small(x, Words4{} + kLargestSmall);
         if (!R::is_within(product.limbs, 1)) std::abort();
         return product;
     }
