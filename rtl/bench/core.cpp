@@ -13,7 +13,7 @@ namespace {
 using namespace bench;
 
 // Cycles for a 32-byte message, a little above what the microcode takes.
-constexpr uint32_t kSignBudget = std::array{12'000, 2'700, 4'600}[CONFIG];
+constexpr uint32_t kSignBudget = std::array{12'000, 1'950, 3'200}[CONFIG];
 constexpr uint32_t kVerifyBudget = std::array{34'000, 5'000, 8'000}[CONFIG];
 constexpr bool kSmall = CONFIG == 0;
 

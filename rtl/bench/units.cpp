@@ -1,4 +1,4 @@
-// The multipliers, SHA-512, the scalar unit and the halver, each against GMP or libsodium.
+// The multipliers, SHA-512, the scalar unit, the halver and the inverter, each against GMP or libsodium.
 #include <gmpxx.h>
 #include <sodium.h>
 
@@ -215,12 +215,40 @@ void halving(Vunits& model, int config) {
     std::printf("  at most %d cycles\n", slowest);
 }
 
+// As gen/curve.py uses it, with rounds that follow each other at once or after a pause.
+void division_steps(Vunits& model) {
+    constexpr int kRounds = 10, kRoundSteps = 59;
+    Unit unit(model, model.inverter_clk, 0);
+    for (unsigned trial = 0; trial < 1000; ++trial) {
+        const Integer x = (trial < 255 ? power_of_two(trial) : awkward(255)) % kPrime;
+        write(model.operand, x);
+        unit.tick(3);  // The last inversion's upper parts end.
+        unit.pulse(model.invert);
+        std::array<Integer, 2> column = {0, 1};
+        for (int round = 0; round < kRounds; ++round) {
+            unit.pulse(model.divide);
+            unit.tick(kRoundSteps + static_cast<int>(random_below(6)));
+            std::array<Integer, 2> next;
+            for (CData index = 0; index < 4; ++index) {
+                model.entry_index = index;
+                model.eval();
+                next.at(index / 2) += (model.entry - power_of_two(kRoundSteps + 1)) * column.at(index % 2);
+            }
+            column = next;
+        }
+        const Integer f = column[0] * x, scale = power_of_two(kRounds * kRoundSteps);
+        CHECK(x == 0 || (f - scale) % kPrime == 0 || (f + scale) % kPrime == 0);
+        CHECK(column[1] * x % kPrime == 0);
+    }
+}
+
 }  // namespace
 
 int main() {
     CHECK(sodium_init() >= 0);
     Vunits model;
     RUN(sha512, model);
+    RUN(division_steps, model);
     for (const int config : {0, 1, 2}) {
         std::printf("== units, %s\n", kConfigurations.at(config));
         RUN(multiplier, model, config);

@@ -38,7 +38,13 @@ module units
     input  logic         halve,
     output logic         halver_busy[3],
     output logic [127:0] rho[3],
-    output logic [127:0] tau[3]
+    output logic [127:0] tau[3],
+
+    input  logic                  inverter_clk,
+    input  logic                  invert,
+    input  logic                  divide,
+    input  logic [1:0]            entry_index,
+    output logic [RoundSteps+1:0] entry
 );
     operands_t operands;
     assign operands = '{
@@ -69,6 +75,10 @@ module units
     edhs_sha512 u_hash (
         .clk(hash_clk), .init(rst), .in_valid, .in_ready(hash_ready), .in_data, .finish, .busy(hash_busy),
         .digest_index, .digest_byte
+    );
+
+    edhs_inverter u_inverter (
+        .clk(inverter_clk), .clear(rst), .start(invert), .x(operand[254:0]), .round(divide), .index(entry_index), .entry
     );
 
     for (genvar i = 0; i < 3; i++) begin : g_config

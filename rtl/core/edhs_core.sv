@@ -122,6 +122,7 @@ module edhs_core
     logic [255:0] transfer, load_data;
     logic [252:0] scalar, comb_q;
     logic [127:0] rho, tau;
+    logic [RoundSteps+1:0] matrix_entry;
     logic [7:0] data, digest_byte, digest_bytes[2];
     logic [5:0] digest_index;
     logic [3:0] load_lanes;
@@ -152,7 +153,7 @@ module edhs_core
 
     edhs_transfer u_transfer (
         .clk, .clear(erase_q), .op, .load_lanes, .load_data, .shift(transfer_shift), .shift_in(data),
-        .scalar, .scalar_in_range, .value(transfer), .flag
+        .scalar, .scalar_in_range, .entry(matrix_entry), .value(transfer), .flag
     );
 
     edhs_mover u_mover (
@@ -185,6 +186,15 @@ module edhs_core
     edhs_halver #(.AdderCycles(IsFast ? 1 : IsSmall ? 4 : 3)) u_halver (
         .clk, .clear(erase_q), .start(op == OpHalve), .scalar, .busy(halver_busy), .rho, .tau
     );
+
+    if (IsSmall) begin : g_no_inverter
+        assign matrix_entry = '0;
+    end else begin : g_inverter
+        edhs_inverter u_inverter (
+            .clk, .clear(erase_q), .start(op == OpInvert), .x(transfer[254:0]), .round(op == OpDivide),
+            .index(operands.b[1:0]), .entry(matrix_entry)
+        );
+    end
 
     always_ff @(posedge clk) begin
         if (op == OpSetComb) comb_q <= scalar;

@@ -8,6 +8,8 @@ package edhs_isa_pkg;
     localparam logic [124:0] OrderTail = 125'h14def9dea2f79cd65812631a5cf5d3ed;
     // Added to a difference to keep it positive: 4p = 2^257 - 76.
     localparam logic [257:0] FourP = (258'd1 << 257) - 258'd76;
+    // The division steps in a round of the inverter.
+    localparam int RoundSteps = 59;
 
     // 128 registers of 256 bits. Those from FirstMultiple up hold two tables of 0 to 8 times a point, with four
     // coordinates an entry.
@@ -40,7 +42,10 @@ package edhs_isa_pkg;
         OpRequireSet,     // the command fails unless F = 1
         OpRequireClear,   // the command fails unless F = 0
         OpStopIfFailed,
-        OpStop
+        OpStop,
+        OpInvert,         // the inverter takes X, which is below p
+        OpDivide,         // starts a round of division steps
+        OpPutEntry        // X <- the entry of the round's matrix that the low bits of x name
     } opcode_e;
 
     // How a factor's operands depend on digit number `window` of a scalar. In the last four modes, which only y

@@ -13,6 +13,7 @@ module edhs_transfer
     input logic [7:0]   shift_in,
     input logic [252:0] scalar,
     input logic         scalar_in_range,
+    input logic [RoundSteps+1:0] entry,
 
     output logic [255:0] value,
     output logic         flag
@@ -38,6 +39,7 @@ module edhs_transfer
             OpPutSign: value[255] <= flag;
             OpPutFlag: value <= 256'(flag);
             OpPutScalar: value <= 256'(scalar);
+            OpPutEntry: value <= 256'(entry);
             default: ;
         endcase
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .graph import ZERO, Factor, Node, Value
-from .isa import DIGIT_LATENCY, Mode, Op, Sink, Source, Unit, encode_move
+from .isa import DIGIT_LATENCY, ROUND_STEPS, Mode, Op, Sink, Source, Unit, encode_move
 from .machine import Machine
 from .tables import CONSTANT_ROW, Constant
 
@@ -34,6 +34,7 @@ class Builder:
         self._comb_set: Node | None = None
         self._comb_readers: list[Node] = []
         self._halved: Node | None = None
+        self._round: Node | None = None
 
     # The field unit.
 
@@ -116,6 +117,12 @@ class Builder:
     def store_scalar(self, into: Value | None = None) -> Value:
         self.run(Op.PUT_SCALAR)
         return self.store(into)
+
+    def start_round(self) -> None:
+        self._round = self._in_order(Node(Op.DIVIDE))
+
+    def put_entry(self, index: int) -> None:
+        self._in_order(Node(Op.PUT_ENTRY, move=index)).follow(self._round, ROUND_STEPS + 1)
 
     def set_comb(self) -> None:
         self._comb_set = self._in_order(Node(Op.SET_COMB))

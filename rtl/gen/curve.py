@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from .builder import Builder, constant
 from .graph import ONE, ZERO, Factor, Value
-from .isa import Mode, Op
+from .isa import ROUNDS, Mode, Op
 from .tables import COMB_WINDOWS, PRODUCT_ROW, START_ROW, Constant
 
 
@@ -52,10 +52,42 @@ def power_250_ones(b: Builder, z: Value) -> tuple[Value, Value]:
     return ones[250], z11
 
 
-def invert(b: Builder, z: Value) -> Value:
-    """z^(p - 2), where p - 2 = (2^250 - 1) * 32 + 11."""
-    ones, z11 = power_250_ones(b, z)
-    return b.mul(b.square(ones, 5), z11)
+def divide(b: Builder, numerators: list[Value], z: Value) -> list[Value]:
+    """Each numerator over z."""
+    if not b.machine.has_inverter:
+        ones, z11 = power_250_ones(b, z)
+        inverse = b.mul(b.square(ones, 5), z11)  # z^(p - 2), where p - 2 = (2^250 - 1) * 32 + 11
+        return [b.mul(numerator, inverse) for numerator in numerators]
+    d = inverse_or_negation(b, z)
+    sign = b.mul(d, z)
+    return [b.mul(b.mul(d, numerator), sign) for numerator in numerators]
+
+
+def inverse_or_negation(b: Builder, z: Value) -> Factor:
+    """±1/z, by the division steps of core/edhs_inverter.sv.
+
+    Modulo p the inverter starts from (f, g) = (0, 1) * z, and ends with f = ±1. So the rounds' matrices,
+    applied to (0, 1), give ±1/z, but for the halvings that they leave out.
+    """
+    b.load(z)
+    b.run(Op.CANONICAL, Op.INVERT)
+    b.start_round()
+    column = [Factor.of(ZERO), Factor.of(b.mul(ONE, constant(Constant.HALVINGS)))]
+    for remaining in reversed(range(ROUNDS)):
+        rows = 2 if remaining else 1
+        entries = []
+        for index in range(2 * rows):
+            b.put_entry(index)
+            if index == 3:
+                b.start_round()
+            entries.append(b.store())
+        with b.not_before(entries[-1]):  # A product would keep the stores from the write port.
+            terms = [
+                b.mul(column[index % 2], constant(Constant.ENTRY_OFFSET, plus=entry))
+                for index, entry in enumerate(entries)
+            ]
+        column = [terms[2 * row] + terms[2 * row + 1] for row in range(rows)]
+    return column[0]
 
 
 def complete(b: Builder, e: Factor, f: Factor, g: Factor, h: Factor) -> Point:
@@ -134,12 +166,12 @@ def take_zero(b: Builder, value: Value | Factor) -> None:
 
 def encode(b: Builder, p: Point) -> None:
     """X <- the encoding of the point."""
-    inverse = invert(b, p.z)
+    x, y = divide(b, [p.x, p.y], p.z)
     # Making y canonical would overwrite the flag, so that comes first.
-    b.load(b.mul(p.y, inverse))
+    b.load(y)
     b.run(Op.CANONICAL)
     y = b.store()
-    take_parity(b, b.mul(p.x, inverse))
+    take_parity(b, x)
     b.load(y)
     b.run(Op.PUT_SIGN)
 

@@ -8,6 +8,8 @@ FIRST_MULTIPLE = 56
 MAX_IDLE = 31
 # Digits are looked up two cycles before their instruction is issued.
 DIGIT_LATENCY = 3
+# An inversion is 590 division steps: the bound for 256 bits on which libsecp256k1 relies too.
+ROUNDS, ROUND_STEPS = 10, 59
 
 
 class Op(IntEnum):
@@ -36,6 +38,9 @@ class Op(IntEnum):
     REQUIRE_CLEAR = 22
     STOP_IF_FAILED = 23
     STOP = 24
+    INVERT = 25
+    DIVIDE = 26
+    PUT_ENTRY = 27
 
 
 class Mode(IntEnum):

@@ -23,6 +23,7 @@ class Machine:
     # Only hints of when to `await`: the scalar unit's cycles for a step, and the bits that a step takes.
     scalar_step: int
     scalar_digit_bits: int
+    has_inverter: bool = True
 
     def timing(self, op: Op) -> Timing:
         return self.field_ops.get(op, Timing())
@@ -71,4 +72,5 @@ SMALL = Machine(
     comb_chains=1,
     scalar_step=2,
     scalar_digit_bits=2,
+    has_inverter=False,  # It would add a tenth to the area.
 )

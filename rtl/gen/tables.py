@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from itertools import count, islice
 
+from .isa import ROUND_STEPS, ROUNDS
+
 P = 2**255 - 19
 ORDER = 2**252 + 0x14DEF9DEA2F79CD65812631A5CF5D3ED
 D = -121665 * pow(121666, -1, P) % P
@@ -34,6 +36,8 @@ class Constant(IntEnum):
     SQRT_MINUS_ONE = 3
     ONE_LESS_SQRT_MINUS_ONE = 4
     ORDER_LESS_ONE = 5
+    ENTRY_OFFSET = 6
+    HALVINGS = 7
 
 
 CONSTANTS = {
@@ -43,6 +47,8 @@ CONSTANTS = {
     Constant.SQRT_MINUS_ONE: SQRT_MINUS_ONE,
     Constant.ONE_LESS_SQRT_MINUS_ONE: (1 - SQRT_MINUS_ONE) % P,
     Constant.ORDER_LESS_ONE: ORDER - 1,
+    Constant.ENTRY_OFFSET: P - 2 ** (ROUND_STEPS + 1),
+    Constant.HALVINGS: pow(2, -ROUNDS * ROUND_STEPS, P),
 }
 
 
