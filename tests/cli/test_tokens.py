@@ -65,7 +65,10 @@ def judge(sh, check):
 
     def run(cases, flags="", keys="-p keys.json"):
         worst = max(["valid", "invalid", "malformed"].index(status) for _, status, _ in cases)
-        results = check([line for line, _, _ in cases], f"{keys} {flags}", worst)
+        lines = [line for line, _, _ in cases]
+        if any(isinstance(line, dict) for line in lines):  # A list is of tokens or of records.
+            lines = [line if isinstance(line, dict) else {"token": line} for line in lines]
+        results = check(lines, f"{keys} {flags}", worst)
         for number, (result, (_, status, reason)) in enumerate(zip(results, cases, strict=True), 1):
             assert (result["line"], result["status"]) == (number, status), result
             assert reason in result.get("reason", ""), result
