@@ -67,7 +67,7 @@ dev_sanitize() {
     configure_asan
     compile build/asan
     export EDHS_VECTORS=none # `test` runs the public vectors. This run shows that the suite stands without them.
-    run_tests build/asan -E '^cli/(bench|docs|peers)$' # Those are slow, and reach little that the others do not.
+    run_tests build/asan
     configure_clang build/tsan -DCMAKE_CXX_FLAGS=-fsanitize=thread -DEDHS_INSTALL=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0
     compile build/tsan test_list test_truncate test_verify
     export EDHS_BACKEND=portable
