@@ -32,7 +32,7 @@ edhs keygen -o forger 2>/dev/null
 {
     payload 1 && payload 2 && payload 1
     printf 'gala;A-1;A1' | edhs pack -k forger.key 2>/dev/null
-    payload 2 | tr '[:upper:]' '[:lower:]'
+    echo "]Q1$(payload 2)"
 } >scans
 step 'edhs batch-unpack -p alice.pub --accept gala --seen gate.db --create scans' 2
 
