@@ -135,11 +135,18 @@ test("a scanner that types is heard wherever the focus is, and presses nothing",
   while (!spaced.startsWith(" ")) spaced = office.ticket(`seat ${++seat}`, "--encoding", "base45"); // As one in 45 does.
   await page.locator("#take-photo").focus();
   await admits(`seat ${seat}`, spaced);
-  assert.equal(choosers, 0);
   await shows(page, "#count", `(${count})`);
 
-  await page.locator("#open-list").press(" ");
+  // A space on one button, right after a code that began with a space on another.
+  await page.locator("#take-photo").focus();
+  await page.evaluate(() => {
+    const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    [" ", "7", "Enter"].forEach(press);
+    document.querySelector("#open-list").focus();
+    press(" ");
+  });
   await page.locator("#list[open]").waitFor();
+  assert.equal(choosers, 0);
 
   const paste = (text) => {
     const clipboardData = new DataTransfer();

@@ -74,15 +74,16 @@ export function listenToScanner(codeField, onArrival, onCode) {
     }
     if (strokes.push({ key, time }) === SHORTEST_CODE) onArrival();
     clearTimeout(timer);
-    timer = setTimeout(() => end(field !== codeField && strokes.length >= SHORTEST_TICKET), IDLE_MS);
 
     // Base45 may begin with a space, so a space presses a button only if nothing follows it.
-    if (key !== " " || strokes.length > 1 || !(target instanceof HTMLElement && target.matches("button, summary"))) return;
-    setTimeout(() => {
-      if (strokes.length !== 1) return;
-      end(false);
-      target.click();
-    }, BURST_MS);
+    if (key === " " && strokes.length === 1 && target instanceof HTMLElement && target.matches("button, summary")) {
+      timer = setTimeout(() => {
+        end(false);
+        target.click();
+      }, BURST_MS);
+    } else {
+      timer = setTimeout(() => end(field !== codeField && strokes.length >= SHORTEST_TICKET), IDLE_MS);
+    }
   }
 
   addEventListener("keydown", (event) => {
