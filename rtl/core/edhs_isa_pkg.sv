@@ -30,7 +30,7 @@ package edhs_isa_pkg;
         OpScalarAdd,      // K <- K + X mod l
         OpSetComb,        // the comb's digits <- K
         OpHalve,          // starts halving K
-        OpCanonical,      // F <- X >= p; X <- X mod p
+        OpCanonical,      // F <- X >= p; X <- X mod p, for an X that has stood for a cycle
         OpClamp,          // X <- X as RFC 8032 prunes a secret scalar
         OpTakeSign,       // F <- bit 255 of X, which is cleared
         OpTakeParity,     // F <- bit 0 of X

@@ -19,8 +19,10 @@ module edhs_transfer
     output logic         flag
 );
     // A product is below 2^255 + 2^77. So if it is p or more, the reduced value is the low 80 bits of X + 19.
-    logic at_least_p;
+    // The comparison gathers 256 bits and steers as many, so it has a cycle to itself.
+    logic at_least_p, at_least_p_q;
     assign at_least_p = value[255] || (&value[254:5] && value[4:0] >= 5'd13);
+    always_ff @(posedge clk) at_least_p_q <= at_least_p;
 
     always_ff @(posedge clk) begin
         for (int lane = 0; lane < 4; lane++) if (load_lanes[lane]) value[64*lane+:64] <= load_data[64*lane+:64];
@@ -28,8 +30,8 @@ module edhs_transfer
 
         case (op)
             OpCanonical: begin
-                if (at_least_p) value <= {176'b0, value[79:0] + 80'd19};
-                flag <= at_least_p;
+                if (at_least_p_q) value <= {176'b0, value[79:0] + 80'd19};
+                flag <= at_least_p_q;
             end
             OpClamp: {value[255:254], value[2:0]} <= 5'b01_000;
             OpTakeSign: {flag, value[255]} <= {value[255], 1'b0};
@@ -45,4 +47,8 @@ module edhs_transfer
 
         if (clear) {value, flag} <= '0;
     end
+
+`ifndef SYNTHESIS
+    compared_in_time: assert property (@(posedge clk) clear || op != OpCanonical || $stable(value));
+`endif
 endmodule

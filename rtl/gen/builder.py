@@ -68,6 +68,11 @@ class Builder:
     def load(self, source: Value | Factor) -> None:
         self._in_order(Node(Op.LOAD, y=Factor.of(source)))
 
+    def load_canonical(self, source: Value) -> None:
+        """F <- source >= p; X <- source mod p. The comparison takes a cycle after the load."""
+        load = self._in_order(Node(Op.LOAD, y=Factor.of(source)))
+        self._in_order(Node(Op.CANONICAL)).follow(load, self.machine.timing(Op.LOAD).result + 1)
+
     def store(self, into: Value | None = None) -> Value:
         node = Node(Op.STORE)
         node.result = Value(into.register if into else None, node)

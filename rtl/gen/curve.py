@@ -69,8 +69,8 @@ def inverse_or_negation(b: Builder, z: Value) -> Factor:
     Modulo p the inverter starts from (f, g) = (0, 1) * z, and ends with f = ±1. So the rounds' matrices,
     applied to (0, 1), give ±1/z, but for the halvings that they leave out.
     """
-    b.load(z)
-    b.run(Op.CANONICAL, Op.INVERT)
+    b.load_canonical(z)
+    b.run(Op.INVERT)
     b.start_round()
     column = [Factor.of(ZERO), Factor.of(b.mul(ONE, constant(Constant.HALVINGS)))]
     for remaining in reversed(range(ROUNDS)):
@@ -148,8 +148,8 @@ def multiples(b: Builder, p: Point) -> list[Point]:
 
 
 def take_parity(b: Builder, value: Value) -> None:
-    b.load(value)
-    b.run(Op.CANONICAL, Op.TAKE_PARITY)
+    b.load_canonical(value)
+    b.run(Op.TAKE_PARITY)
 
 
 def parity(b: Builder, value: Value) -> Value:
@@ -160,16 +160,15 @@ def parity(b: Builder, value: Value) -> Value:
 
 
 def take_zero(b: Builder, value: Value | Factor) -> None:
-    b.load(value if isinstance(value, Value) else b.mul(value, ONE))
-    b.run(Op.CANONICAL, Op.TAKE_ZERO)
+    b.load_canonical(value if isinstance(value, Value) else b.mul(value, ONE))
+    b.run(Op.TAKE_ZERO)
 
 
 def encode(b: Builder, p: Point) -> None:
     """X <- the encoding of the point."""
     x, y = divide(b, [p.x, p.y], p.z)
     # Making y canonical would overwrite the flag, so that comes first.
-    b.load(y)
-    b.run(Op.CANONICAL)
+    b.load_canonical(y)
     y = b.store()
     take_parity(b, x)
     b.load(y)
@@ -188,8 +187,8 @@ def split_encoding(b: Builder) -> Encoded:
     y = b.store()
     b.run(Op.PUT_FLAG)
     sign = b.store()
-    b.load(y)
-    b.run(Op.CANONICAL, Op.REQUIRE_CLEAR)
+    b.load_canonical(y)
+    b.run(Op.REQUIRE_CLEAR)
     return Encoded(y, sign)
 
 

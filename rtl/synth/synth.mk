@@ -25,7 +25,7 @@ CONFIG ?= small
 REVISION ?= v20
 BAUD ?= 115200
 MHZ_small := 75
-MHZ_medium := 66.7
+MHZ_medium := 75
 MHZ ?= $(MHZ_$(CONFIG))
 ROUTE_SEED ?= 1 2 3 4 5 6 7 8 9 10 11 12
 ifeq ($(filter $(REVISION),v20 v316),)
