@@ -29,6 +29,9 @@ struct GateRules {
     /// Of `context` and `variant`. It refers to this object.
     [[nodiscard]] Domain domain() const;
 
+    /// Whether `message` passes `accept`.
+    [[nodiscard]] bool accepts(ByteView message) const;
+
     /// Adds the digest of `message` to `cancelled`.
     void cancel(ByteView message);
 

@@ -140,6 +140,24 @@ def test_several_people_may_sign_one_folder(sh):
     sh(f"{SIGN} --suffix .k; {VERIFY} --suffix .k; mv d/SHA256SUMS.k away; {VERIFY} -s away")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "echo planted\n" + PGP,
+        PGP + "echo planted\n",
+        PGP.replace("AAAA", "echo planted"),
+        PGP.splitlines()[0],
+        f"-----BEGIN PGP SIGNED MESSAGE-----\n\n{'0' * 64}  a\n{PGP}",
+    ],
+)
+def test_a_file_that_holds_more_than_a_signature_is_not_passed_over(sh, text):
+    sh(SIGN)
+    Path("d/SHA256SUMS.asc").write_text(PGP.replace("\n\n", "\nComment: a b\n\n") * 2, newline="\r\n")
+    assert "another signature" in sh(VERIFY).err
+    Path("d/SHA256SUMS.asc").write_text(text)
+    assert "SHA256SUMS.asc: invalid" in sh(VERIFY, 1).out
+
+
 def test_a_new_key_replaces_the_old_ones_signature_only_by_force(sh):
     use_key(sh, "minisign")
     sh(f"{SIGN}; mv k.pub old.pub; edhs keygen -o k --force --format minisign; touch d/c")

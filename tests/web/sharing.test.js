@@ -124,3 +124,30 @@ test("without the right token a phone says that it is alone, and no link takes a
   await shows(page, "#sharing", /^Shared, as west$/);
   assert.equal(await scan(page, office.ticket("gala;3")), "Admit | gala;3 | Signed by office.pub");
 });
+
+test("a phone that joins brings in no other event's list, and can still export it", async (t) => {
+  const gate = await start(t);
+  const page = await visit(t, gate.url);
+  const admitAlone = (text) =>
+    page.evaluate(async (text) => {
+      const ledger = await import("./ledger.js");
+      await ledger.admitAlone({ message: new TextEncoder().encode(text), signer: "office", time: Date.now(), gate: "west" });
+    }, text);
+  for (const text of ["fair;1", "gala;1", "fair;2"]) await admitAlone(text);
+  await page.goto(`${gate.link}&gate=west`);
+  await shows(page, "#sharing", /^Shared, as west$/);
+  await shows(page, "#count", "(1)");
+  assert.deepEqual(await history(gate), ["valid gala;1 west"]);
+
+  // Once it has joined, what it admits counts, even if the rules have changed by the time that it is sent.
+  await gate.ask("scans", JSON.stringify({ payload: office.ticket("gala;2") }));
+  await shows(page, "#count", "(2)");
+  await admitAlone("yesterday;1");
+  await shows(page, "#count", "(3)");
+  await shows(page, "#sharing", /^Shared, as west$/);
+  assert.equal((await history(gate)).at(-1), "valid yesterday;1 west");
+
+  await tap(page, "List (3)");
+  const [download] = await Promise.all([page.waitForEvent("download"), tap(page, "Export")]);
+  assert.match(readFileSync(await download.path(), "utf8"), /fair;1.*gala;1.*fair;2/s);
+});

@@ -8,7 +8,6 @@
 #include "edhs/files.hpp"
 #include "edhs/qr.hpp"
 #include "list/record_id.hpp"
-#include "system/descriptors.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -47,9 +46,7 @@ public:
         Texts inputs = key_.paths();
         inputs.push_back(list_.value_or("-"));
         const std::string output = output_.value_or("-");
-        refuse_shared_stdin(inputs);
-        refuse_to_overwrite(output, inputs);
-        refuse_to_replace_key(output, "choose another name");
+        check_paths(inputs, output);
         PackListOptions options{.shape = shape_.shape(),
                                 .style = packing_.style(),
                                 .images = images(),

@@ -6,7 +6,6 @@
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/sign_list.hpp"
-#include "system/descriptors.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -25,7 +24,7 @@ public:
         usage.add({"LIST", "FILE", "Records; stdin by default", &list_});
         key_.describe(usage);
         usage.add({"-o,--output", "FILE", "Where to write the signed records; stdout by default", &output_});
-        format_.describe_output(usage);
+        format_.describe_output(usage, Formats::text);
         shape_.describe(usage);
         usage.add({"--root", "DIR", "Folder that the field 'file' is confined to", &root_});
         domain_.describe(usage);
@@ -42,9 +41,7 @@ public:
         Texts inputs = key_.paths();
         inputs.push_back(list_.value_or("-"));
         const std::string output = output_.value_or("-");
-        refuse_shared_stdin(inputs);
-        refuse_to_overwrite(output, inputs);
-        refuse_to_replace_key(output, "choose another name");
+        check_paths(inputs, output);
         const auto bits = static_cast<unsigned>(bits_.value_or(0));
         if (fold_ && bits == 0)
             throw Error(ErrorKind::bad_argument, "--fold is for truncated signatures", "add --bits");

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
 #include "cli/running_gate.hpp"
 #include "edhs/files.hpp"
 #include "system/log_file.hpp"
@@ -82,8 +83,7 @@ public:
         Progress progress;
         RunningGate gate(flags_, [&](double done) { progress.update("searching", done); });
         if (seen) inputs.push_back(*seen);
-        refuse_to_overwrite(output, inputs);
-        refuse_to_replace_key(output, "write to another file");
+        check_paths(inputs, output);
         LogFile log(output);
         if (!seen) note("duplicates are not checked; --seen FILE remembers the messages that were admitted");
         color_ = output == "-" && wants_color();

@@ -3,9 +3,18 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/key_options.hpp"
+#include "cli/options.hpp"
 #include "edhs/text.hpp"
+#include "system/descriptors.hpp"
 
 namespace edhs::cli {
+
+void check_paths(const Texts& inputs, const std::string& output) {
+    refuse_shared_stdin(inputs);
+    refuse_to_overwrite(output, inputs);
+    refuse_to_replace_key(output, "choose another name");
+}
 
 void commit_records(OutputFile& file, std::uint64_t count, bool complete) {
     if (count == 0) return;

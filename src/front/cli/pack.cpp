@@ -5,11 +5,11 @@
 #include <filesystem>
 
 #include "cli/key_options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/payload_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/qr.hpp"
-#include "system/descriptors.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -110,9 +110,7 @@ private:
         refuse_shared_stdin(inputs);
         const Text output = payload_path();
         for (const Text& path : {output, image_}) {
-            if (!path) continue;
-            refuse_to_overwrite(*path, inputs);
-            refuse_to_replace_key(*path, "write to another file");
+            if (path) check_paths(inputs, *path);
         }
         if (output == "-" && style_.encoding == PayloadEncoding::binary && isatty(STDOUT_FILENO) != 0) {
             throw Error(ErrorKind::bad_argument, "a binary payload is not written to a terminal",

@@ -3,8 +3,8 @@
 
 #include "cli/console.hpp"
 #include "cli/key_options.hpp"
+#include "cli/outputs.hpp"
 #include "edhs/files.hpp"
-#include "system/descriptors.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -35,8 +35,7 @@ public:
         if (file_ && text_)
             throw Error(ErrorKind::bad_argument, "two signatures were given", "give SIG or -S");
         const std::string path = file_.value_or("-"), output = output_.value_or("-");
-        refuse_to_overwrite(output, text_ ? Texts{} : Texts{path});
-        refuse_to_replace_key(output, "choose another name");
+        check_paths(text_ ? Texts{} : Texts{path}, output);
         const Bytes text = text_ ? Bytes(text_->begin(), text_->end())
                                  : InputFile(path).read_all(kSignatureTextLimit, "signature");
         const std::string name = text_ ? "-S" : path == "-" ? "stdin" : path;

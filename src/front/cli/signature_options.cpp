@@ -6,6 +6,8 @@ namespace edhs::cli {
 namespace {
 
 Names format_choices(Formats formats) {
+    static constexpr std::string_view kTextNames[] = {"hex", "base64", "base64url", "base58"};
+    if (formats == Formats::text) return kTextNames;
     return formats == Formats::bare ? kBareSignatureFormatNames : Names(kSignatureFormatNames);
 }
 
@@ -18,8 +20,8 @@ Bytes read_signature_text(const std::string& path) {
 void SignatureFormatOption::describe_output(Usage& usage, Formats formats) {
     usage.add({.names = "--format",
                .value = "NAME",
-               .help = formats == Formats::bare ? "Format of the signature written; hex by default"
-                                                : "Format of the signature; by default the key's own, or hex",
+               .help = formats != Formats::all ? "Format of the signature written; hex by default"
+                                               : "Format of the signature; by default the key's own, or hex",
                .target = &name_,
                .choices = format_choices(formats)});
 }

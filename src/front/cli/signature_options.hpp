@@ -7,7 +7,7 @@
 namespace edhs::cli {
 
 /// Which signature formats a command knows.
-enum class Formats : std::uint8_t { bare, all };
+enum class Formats : std::uint8_t { text, bare, all };
 
 /// The text of a signature's file.
 Bytes read_signature_text(const std::string& path);

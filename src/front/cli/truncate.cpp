@@ -2,9 +2,9 @@
 
 #include "cli/console.hpp"
 #include "cli/key_options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
-#include "system/descriptors.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -51,8 +51,7 @@ public:
         const auto bits = static_cast<unsigned>(*bits_);
         check_writable_truncation(scheme_ ? parse_scheme(*scheme_) : Scheme::ed25519, bits, fold_);
         const std::string path = file_.value_or("-"), output = output_.value_or("-");
-        refuse_to_overwrite(output, signature_.given() ? signature_.paths() : Texts{path});
-        refuse_to_replace_key(output, "choose another name");
+        check_paths(signature_.given() ? signature_.paths() : Texts{path}, output);
 
         const Bytes text = signature_.given() ? signature_.text()
                                               : InputFile(path).read_all(kSignatureTextLimit, "signature");

@@ -2,7 +2,6 @@
 #include "cli/outputs.hpp"
 #include "cli/unpack_options.hpp"
 #include "edhs/files.hpp"
-#include "system/descriptors.hpp"
 #include "ticket/answer.hpp"
 
 namespace edhs::cli {
@@ -26,10 +25,8 @@ public:
     Exit run() override {
         Texts inputs = unpacking_.paths();
         inputs.push_back(payload_.value_or("-"));
-        refuse_shared_stdin(inputs);
         const std::string output = output_.value_or("-");
-        refuse_to_overwrite(output, inputs);
-        refuse_to_replace_key(output, "write to another file");
+        check_paths(inputs, output);
         Progress progress;
         Keyring keys = unpacking_.load_keys();
         GateOptions options = unpacking_.gate_options(keys);

@@ -1,10 +1,10 @@
 #include "cli/console.hpp"
 #include "cli/keyring_options.hpp"
 #include "cli/options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/search_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
-#include "system/descriptors.hpp"
 #include "trust/rule.hpp"
 
 namespace edhs::cli {
@@ -51,9 +51,7 @@ public:
         }
         if (!signature_.given())
             throw Error(ErrorKind::bad_argument, "no signature was given", "pass -s FILE or -S TEXT");
-        refuse_shared_stdin(inputs);
-        refuse_to_overwrite(output, inputs);
-        refuse_to_replace_key(output, "choose another name");
+        check_paths(inputs, output);
 
         // Whatever can go wrong does so before a search that may take minutes.
         const TrustOptions trust = keys_.trust(signature_.format().format());

@@ -164,9 +164,25 @@ Response Api::admitted(const Request& request) {
 }
 
 Response Api::merge(const Request& request) {
-    const MergeReport report = admissions_.merge(read_admissions(bytes_of(request.body)));
+    gate_.refresh();
+    const std::shared_ptr<const GateRules> rules = gate_->rules();
+    const bool is_sifted = request.argument("only") == "accepted";
+    std::vector<Admission> entries;
+    std::string left_out;
+    std::size_t place = 0;
+    for (Admission& entry : read_admissions(bytes_of(request.body))) {
+        if (!is_sifted || rules->accepts(entry.message)) {
+            entries.push_back(std::move(entry));
+        } else {
+            left_out.append(left_out.empty() ? "" : ",").append(std::to_string(place));
+        }
+        ++place;
+    }
+    const MergeReport report = admissions_.merge(entries);
     for (const MergeReport::Twice& each : report.twice) cli::note(cli::twice_phrase(each));
-    return private_response(to_json(report));
+    std::string text = to_json(report);
+    if (is_sifted) text.insert(1, R"("left_out":[)" + left_out + "],");
+    return private_response(std::move(text));
 }
 
 Response Api::undo(const Request& request) {

@@ -1,5 +1,7 @@
 #include "format/openpgp.hpp"
 
+#include "format/scan.hpp"
+
 namespace edhs {
 namespace {
 
@@ -27,16 +29,42 @@ std::uint64_t signature_packet_size(ByteView bytes) {
     }
 }
 
-}  // namespace
-
-bool is_openpgp_signature(ByteView file) {
-    if (text_of(file).find("-----BEGIN PGP SIGN") != std::string_view::npos) return true;
+bool is_signature_packets(ByteView file) {
     do {
         const std::uint64_t size = signature_packet_size(file);
         if (size == 0 || size > file.size()) return false;
         file = file.subspan(static_cast<std::size_t>(size));
     } while (!file.empty());
     return true;
+}
+
+bool is_base64_line(std::string_view line) {
+    return all_chars<Bytes>(line, [](char c) {
+        return in_range(c, 'A', 'Z') | in_range(c, 'a', 'z') | in_range(c, '/', '9') | is_char(c, '+') |
+               is_char(c, '=');
+    });
+}
+
+bool is_armored_signatures(std::string_view text) {
+    const auto next = [&] { return trimmed(take_line(text)); };
+    do {
+        if (next() != "-----BEGIN PGP SIGNATURE-----") return false;
+        std::string_view line = next();
+        while (line.starts_with("Version: ") || line.starts_with("Comment: ")) line = next();
+        while (!line.empty() && is_base64_line(line)) line = next();
+        if (line != "-----END PGP SIGNATURE-----") return false;
+    } while (!trimmed(text).empty());
+    return true;
+}
+
+}  // namespace
+
+bool is_openpgp_signature(ByteView file) {
+    return text_of(file).find("-----BEGIN PGP SIGN") != std::string_view::npos || is_signature_packets(file);
+}
+
+bool is_detached_openpgp_signature(ByteView file) {
+    return is_armored_signatures(text_of(file)) || is_signature_packets(file);
 }
 
 }  // namespace edhs

@@ -39,8 +39,7 @@ void Terms::require_scope() const {
 }
 
 std::string Terms::refusal(ByteView message) const {
-    const auto begins = [&](const std::string& prefix) { return text_of(message).starts_with(prefix); };
-    if (!rules.accept.empty() && std::none_of(rules.accept.begin(), rules.accept.end(), begins)) {
+    if (!rules.accepts(message)) {
         const std::size_t others = rules.accept.size() - 1;
         return "not for this gate, which accepts " + quoted_text(rules.accept.front()) +
                (others == 0 ? "" : " and " + std::to_string(others) + " more");

@@ -68,6 +68,11 @@ std::string json_list(const Items& items, Spell spell) {
 
 Domain GateRules::domain() const { return domain_of(variant, context ? ByteView(*context) : ByteView()); }
 
+bool GateRules::accepts(ByteView message) const {
+    const auto begins = [&](const std::string& prefix) { return text_of(message).starts_with(prefix); };
+    return accept.empty() || std::ranges::any_of(accept, begins);
+}
+
 void GateRules::cancel(ByteView message) { cancelled.push_back(Sha256::of(message)); }
 
 void GateRules::add(const Keyring& keys) {

@@ -39,7 +39,7 @@ public:
         InputFile file(path_of(entry.path));
         if (file.size() > kSignatureTextLimit) return is_signature_file(file);
         const Bytes text = file.read_all(kSignatureTextLimit, "signature");
-        return is_openpgp_signature(text) || is_signature_file(text);
+        return is_detached_openpgp_signature(text) || is_signature_file(text);
     }
 
 private:

@@ -58,9 +58,15 @@ export const undo = (ticket, undo) =>
  */
 export const unsent = (most) => transact("readonly", ({ journal }) => result(journal.index("unsent").getAll(null, most)));
 
-/** @param {Deed[]} deeds */
-export const markSent = (deeds) =>
-  transact("readwrite", ({ journal }) => deeds.forEach((deed) => journal.put({ ...deed, unsent: undefined })));
+/**
+ * @param {Deed[]} deeds
+ * @param {number[]} leftOut The places of those that belong to another event. They stay in the journal alone.
+ */
+export const markSent = (deeds, leftOut) =>
+  transact("readwrite", ({ admitted, journal }) => {
+    for (const deed of deeds) journal.put({ ...deed, unsent: undefined });
+    for (const place of leftOut) admitted.delete(deeds[place].ticket.message);
+  });
 
 /** @returns {Promise<Place | undefined>} */
 export const place = () => transact("readonly", ({ state }) => result(state.get("place")));

@@ -35,10 +35,12 @@ export function lineOf({ ticket: { message, signer, time, gate, scan }, undo }) 
 
 async function sendAll() {
   for (let deeds; (deeds = await ledger.unsent(MOST_LINES)).length > 0; ) {
+    // What this device did before it joined may have been at another event.
+    const path = (await ledger.place())?.token === token.get() ? "admitted" : "admitted?only=accepted";
     const body = deeds.map(lineOf).join("");
-    const { status } = await request("admitted", { body, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const { status, text } = await request(path, { body, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (status !== 200) throw new Error(`the server answered ${status}`);
-    await ledger.markSent(deeds);
+    await ledger.markSent(deeds, JSON.parse(text).left_out ?? []);
   }
 }
 
