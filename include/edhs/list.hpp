@@ -64,8 +64,8 @@ struct ListSummary {
 };
 
 /// Calls `take` with each record's message, as `pack_list` would sign it. A list may have no records. The
-/// first malformed one is an `Error` that names its line.
-void read_messages(const ListInput& input, const ListShape& shape,
-                   const std::function<void(ByteView message)>& take);
+/// first malformed one is an `Error` that names its line, which is thrown once all the others are taken.
+ListSummary read_messages(const ListInput& input, const ListShape& shape,
+                          const std::function<void(ByteView message)>& take);
 
 }  // namespace edhs

@@ -96,7 +96,8 @@ public:
 
     /// Verifies the message that a signify signature embeds, and only then passes it to `write`. A long one
     /// waits in an unlinked file in TMPDIR.
-    [[nodiscard]] CheckResult open_embedded(Message signature, const Sink& write) const;
+    [[nodiscard]] CheckResult open_embedded(Message signature, const Sink& write,
+                                            std::string_view signature_path = {}) const;
 
     /// `check` in two steps, so that many signatures are verified as a batch. `add` reads its arguments at
     /// once; if it throws, nothing is queued.

@@ -113,3 +113,35 @@ def test_a_faulty_export_changes_nothing(admissions, faulty):
 def test_an_export_that_failed_is_named(admissions):
     export()
     assert "export is empty" in admissions("merge export", 2).err
+
+
+def visit(gate, entered, left=None):
+    """A phone's lines for the message x. The times are hours."""
+    entry = {"message": "x", "gate": gate, "first_seen": f"2020-05-17T{entered}:00:00Z", "scan": f"{gate} in"}
+    undo = {"status": "undone", "undone_at": f"2020-05-17T{left}:00:00Z", "scan": f"{gate} out"}
+    return [entry, entry | undo] if left else [entry]
+
+
+@pytest.mark.parametrize(
+    ("entries", "inside"),
+    [
+        (visit("east", 10) + visit("west", 11, 12), ["east"]),
+        (visit("east", 10) + visit("west", 12) + visit("east", 10, 11), ["west"]),
+        (visit("east", 10) + visit("west", 12, 13) + visit("east", 10, 11), []),
+        (visit("east", 10) + visit("west", 12) + visit("east", 10, 11) + visit("west", 12, 13), []),
+    ],
+)
+def test_an_undo_ends_only_the_visit_that_it_names(admissions, entries, inside):
+    export(*entries)
+    for status in 1, 0:
+        admissions("merge export", status)
+        assert [gate for (gate,) in query("SELECT gate FROM seen WHERE message = 'x'")] == inside
+
+
+def test_merging_reports_no_second_entry_that_never_happened(sh, admissions):
+    Path("own").write_text(admissions("list").out)
+    assert "3 known" in admissions("merge own --gate west").err
+    export(*visit("west", 12))
+    sh("mv export later")
+    export(*visit("east", 10, 11))
+    assert "2 added, 1 undone" in admissions("merge later export").err

@@ -100,7 +100,7 @@ def test_malformed_records_are_named_and_the_rest_go_on(sign):
         ('[\n  {\n    "message": "a"\n  }\n]\n', "", "a JSON array"),
         ("message\na\nb\n", "--bits 12", "whole number of bytes"),
         ("message\na\nb\n", "--fold", "add --bits"),
-        ("message\na\nb\n", "--format raw", "are text"),
+        ("message\na\nb\n", "--format raw", "one of: hex"),
         ("message\na\nb\n", "--field signature=message", "unknown field"),
         ('{"id":1}\n', "", "no message"),
     ],

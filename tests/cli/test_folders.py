@@ -137,6 +137,7 @@ def test_several_people_may_sign_one_folder(sh):
     assert "d/SHA256SUMS.sig, another signature" in sh("edhs sign -k m.key --folder d").err
     for key in ["k", "m"]:
         assert sh(f"edhs verify -p {key}.pub --folder d").err.count("another signature") == 2
+    sh("rm d/SHA256SUMS.*")
     sh(f"{SIGN} --suffix .k; {VERIFY} --suffix .k; mv d/SHA256SUMS.k away; {VERIFY} -s away")
 
 
@@ -147,7 +148,7 @@ def test_several_people_may_sign_one_folder(sh):
         PGP + "echo planted\n",
         PGP.replace("AAAA", "echo planted"),
         PGP.splitlines()[0],
-        f"-----BEGIN PGP SIGNED MESSAGE-----\n\n{'0' * 64}  a\n{PGP}",
+        f"-----BEGIN PGP SIGNED MESSAGE-----\n\n{'0' * 64}  a.txt\n{PGP}",
     ],
 )
 def test_a_file_that_holds_more_than_a_signature_is_not_passed_over(sh, text):
@@ -203,3 +204,20 @@ def test_bad_usage(sh):
     }.items():
         assert cause in sh(f"edhs {command}", 2).err
     assert not list(Path().glob("*/SHA256SUMS.sig"))
+
+
+def test_a_second_bare_signature_needs_a_name_that_is_passed_over(sh):
+    sh(f"{SIGN}; edhs keygen -o bob")
+    assert ".bob.sig" in sh("edhs sign -k bob.key --folder d --suffix .bob", 2).err
+    sh(f"edhs sign -k bob.key --folder d --suffix .bob.sig; {SIGN}; {VERIFY}")
+    sh("edhs verify -p bob.pub --folder d --suffix .bob.sig")
+    sh("edhs keygen -o s --format signify; edhs sign -k s.key --embedded -o d/SHA256SUMS.eve.sig d/b")
+    assert "SHA256SUMS.eve.sig: invalid" in sh(VERIFY, 1).out
+
+
+@pytest.mark.parametrize("named", ["d/SHA256SUMS.sig", "-s d/SHA256SUMS.sig --list d/SHA256SUMS"])
+def test_a_good_copy_here_does_not_answer_for_a_bad_one_beside_the_list(sh, named):
+    check = f"edhs verify -p k.pub --check {named} --ignore-missing"
+    sh(f"{SIGN}; {check}; cp d/b b; echo changed > d/b")
+    assert "both here and in d" in sh(check, 2).err
+    sh(f"{check} --root d", 1)

@@ -170,3 +170,26 @@ def test_100_000_cancellations_fit_in_keys_json(sh, issue):
     sh("edhs key convert office.pub --format jwks --cancelled refunds -o keys.json")
     scans = lines(issue(["seat 0", "seat 99999", "seat 100000"]))
     assert statuses(sh("edhs batch-unpack -p keys.json --json", 1, scans)) == ["refused", "refused", "valid"]
+
+
+def test_a_faulty_row_holds_up_no_later_cancellation(issue):
+    Path("refunds.csv").write_text("Day,Name\n")
+    ada, bob = issue(["sat;Ada", "sat;Bob"])
+    with running(RULES.replace("'", "")) as gate:
+        assert ask(gate, ada)["status"] == "valid"
+        Path("refunds.csv").write_text("Day,Name\nsat,\nsat,Bob\n")
+        assert ask(gate, bob)["status"] == "refused"
+
+
+def test_a_list_that_cancels_less_than_it_seems_to_is_named(sh, issue):
+    convert = f"edhs key convert office.pub --format jwks {RULES}"
+    assert "is empty" in sh(f": > refunds.csv; {convert}", 2).err
+    Path("refunds.csv").write_text("sat,Ada\nDay,Name,Reason\nsat,Bob,ill\n")
+    assert "taken for a title: 1" in sh(f"{convert} -o keys.json").err
+    gate = "edhs batch-unpack -p keys.json --cancelled refunds.csv --template '{Name};{Day}'"
+    assert "cancels nothing" in sh(gate, stdin=lines(issue(["sat;Cy"]))).err
+
+
+@pytest.mark.parametrize("scan", ["x{}", "{}.", "\x02{}\x03"])
+def test_a_stray_character_is_named(sh, issue, scan):
+    assert "stray character" in sh(GATE, 2, lines([scan.format(*issue(["sat;Ada"]))])).out

@@ -403,3 +403,18 @@ def test_behind_caddy(issue, server):
             caddy.terminate()
     log = Path("caddy.log").read_text()
     assert "/scans" in log and server.token not in log
+
+
+def test_an_undo_that_found_nobody_finds_nobody_again(server, issue):
+    undo = {"message": "seat 1", "scan": "u1"}
+    assert server.json("/undo", undo) == {"undone": False}
+    assert server.scan(issue(["seat 1"])[0])["status"] == "valid"
+    assert server.json("/undo", undo) == {"undone": False}
+    assert server.json("/undo", undo | {"scan": "u2"}) == {"undone": True}
+
+
+def test_a_new_token_reaches_every_server_of_the_database(server):
+    with serving("--new-token") as second:
+        time.sleep(1.1)
+        assert server.request("/count").status == 401
+        assert server.request("/count", headers={"Authorization": f"Bearer {second.token}"}).status == 200

@@ -310,3 +310,9 @@ def test_a_comment_or_kid_supplies_no_key(sh, keys):
         sh("edhs verify -p ring --sig-format hex -s other.sig m", 1)
     Path("ring").write_text(f"{plain}alice {keys['alice']}\n")
     assert "an SSH key stands among PEM blocks" in sh("edhs verify -p ring -s plain.sig m", 2).err
+
+
+def test_a_second_certificate_is_counted(sh):
+    sh("echo hi > m; edhs keygen -o one; edhs keygen -o two; edhs sign -k two.key m")
+    sh("openssl req -new -x509 -key two.key -subj /CN=two -days 1 | cat one.pub - > ring")
+    assert "part of a chain" in sh("edhs verify -p ring m", 1).err

@@ -329,3 +329,12 @@ def test_we_read_the_p256_keys_of_ssh_keygen(sh):
     sh("ssh-keygen -q -t ecdsa -b 384 -N '' -f wide")
     for name in ["wide", "wide.pub"]:
         assert "another curve" in sh(f"edhs key show {name}", 2).err
+
+
+@pytest.mark.parametrize("form", ["pem", "openssh", "minisign", "signify", "jwk"])
+def test_no_public_key_replaces_a_secret_one(sh, form):
+    sh(f"edhs keygen -o mine --format {form}; cp mine.key before; edhs keygen -o theirs")
+    for output in "pem", "jwks":
+        convert = f"edhs key convert theirs.pub --format {output} --force -o"
+        assert "holds a secret key" in sh(f"{convert} mine.key", 2).err
+        sh(f"cmp mine.key before; {convert} mine.pub")

@@ -35,6 +35,8 @@ def test_every_command_that_verifies_takes_revoked_keys(sh, rotated):
     )
     sh("sha256sum m > sums; edhs sign -k old.key sums")
     commands = ["verify --check -s sums.sig", "untruncate -s short m", "unpack ticket", "batch-unpack ticket"]
+    sh("edhs pack -s old.sig m -p old.pub -r new.pub")
+    assert "revoked" in sh("edhs pack -s old.sig m -p old.pub -r old.pub", 1).err
     for command in [*commands, "batch-verify list"]:
         sh(f"edhs {command} -p old.pub -r new.pub")
         for keys in ["-p old.pub -r new.pub", "-p new.pub"]:
@@ -169,3 +171,31 @@ def test_a_key_set_publishes_every_revoked_key(sh):
     sh("for n in $(seq 7); do edhs keygen -o k$n; done; echo hi > m; edhs sign -k k1.key m")
     sh("edhs key convert k7.pub -r <(cat k[1-6].pub) --format jwks > keys.json")
     assert "revoked" in sh("edhs verify -p keys.json -p k1.pub m", 1).out
+
+
+@pytest.mark.parametrize("form", ["pem", "hex", "base64", "base58", "openssh", "minisign", "jwk", "jwks"])
+def test_a_key_that_is_appended_to_a_remark_is_revoked_or_named(sh, rotated, form):
+    sh(f"edhs key convert old.pub --format {form} > key")
+    verify = "edhs verify -p old.pub -r revoked -s old.sig m"
+    assert "revoked" in sh(f"echo '# none' | cat - key > revoked; {verify}", 1).out
+    assert sh(f"printf '# none' | cat - key > revoked; {verify} || echo status $?").out[-2] in "12"
+
+
+def test_an_ssh_key_may_be_commented_out_but_not_joined_to_a_comment(sh, rotated):
+    old, new = (sh(f"edhs key convert {k}.pub --format openssh").out.strip() for k in ("old", "new"))
+    for text, expected in [(f"#{old}", 0), (f"# was: {old}", 0), (f"{new} bob@host{old}", 2)]:
+        Path("revoked").write_text(text + "\n")
+        sh("edhs verify -p old.pub -r revoked -s old.sig m", expected)
+
+
+def test_a_slip_in_a_marker_trusts_no_key(sh):
+    sh("for k in old new; do edhs keygen -o $k --format openssh; done")
+    sh("echo hello > m; edhs sign -k old.key m")
+    old, new = Path("old.pub").read_text(), Path("new.pub").read_text()
+    slips = ["@revoke", "@revoked:", "@revoked,bob", "@revoked\u00a0bob", "@cert-authorities"]
+    marks = {"\ufeff#": 1, "\ufeff@cert-authority": 1, "@bob": 0} | dict.fromkeys(slips, 2)
+    for mark, expected in marks.items():
+        Path("ring").write_text(f"{new}{mark} {old}")
+        sh("edhs verify -p ring m", expected)
+    Path("ring").write_text(f"{new}\ufeffbob {old}")
+    sh("edhs verify -p ring --signer bob m")

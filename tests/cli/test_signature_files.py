@@ -199,7 +199,7 @@ def test_a_list_of_checksums_may_be_signed_in_any_format(sh, form):
         assert sh(f"{check} -s d/SUMS.txt.sig {names}").out.count(": valid") == 2
     sh(f'cat d/SUMS.txt | {check} -S "$(cat d/SUMS.txt.sig)" --list -')
     assert "--list" in sh(f"{check} < d/SUMS.txt.sig", 2).err
-    assert "cannot open ./m" in sh("edhs verify -p k.pub --check d/SUMS.txt.sig", 2).err
+    assert sh("edhs verify -p k.pub --check d/SUMS.txt.sig").out.count(": valid") == 2
     assert "b: invalid" in sh(f"echo c > d/b; {check} d/SUMS.txt.sig", 1).out
     forged = sh(f"(cd d; sha256sum ./m b > SUMS.txt); {check} d/SUMS.txt.sig", 1).out
     assert forged.startswith("d/SUMS.txt: invalid") and ": valid" not in forged
@@ -288,3 +288,25 @@ def test_an_absolute_entry_does_not_stand_for_a_relative_file(sh):
     sh('mkdir -p ".$PWD"; echo bad > ".$PWD/m"; edhs verify -p k.pub --check -s SUMS.sig "$PWD/m"')
     result = sh('edhs verify -p k.pub --check -s SUMS.sig "${PWD#/}/m"', 1)
     assert "not in the signed list" in result.out + result.err
+
+
+def test_an_embedded_signature_that_is_named_minisign_needs_its_comment(sh):
+    sh("echo hi > m; edhs keygen -o k --format minisign; edhs sign -k k.key --legacy m")
+    sh("(head -2 m.minisig; cat m) | tee e.sig > e.minisig")
+    verify = 'edhs verify -P "$(tail -1 k.pub)" --embedded -s'
+    assert sh(f"{verify} e.sig").out == "hi\n"
+    assert "no trusted comment" in sh(f"{verify} e.minisig", 2).err
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["truncate m.sig --bits 16", "signature convert m.sig --format hex", "untruncate -p k.pub m -s m.sig"],
+)
+def test_a_bare_signature_replaces_none_that_names_its_key(sh, command):
+    sh("echo hi > m; edhs keygen -o k; edhs sign -k k.key m; edhs sign -k k.key --format sshsig -o ssh m")
+    Path("pgp").write_text(PGP)
+    for name in "ssh", "pgp":
+        before = Path(name).read_text()
+        sh(f"edhs {command} -o {name}", 2)
+        assert Path(name).read_text() == before
+    sh(f"edhs {command} -o out; edhs {command} -o out")

@@ -126,3 +126,24 @@ def test_a_run_that_partly_fails_keeps_the_older_output(issue):
     assert "out.partial" in issue("Order,Seat\no1,s1\no2,\n", 2, f"{SHAPE} -o out")[1]
     assert Path("out").read_text() == whole
     assert Path("out.partial").read_text() == whole.splitlines(True)[0]
+
+
+def test_stray_quotes_are_found_where_rows_omit_their_last_cells(issue):
+    text = 'Order,Name,Seat,Note\no1,"Ada,s1\no2,Bo,s2\no3,Di,s3\no4,Cy",s4,vip\no5,Eve,s5\n'
+    assert issue(text, 2)[0] == messages(5)
+
+
+def test_a_value_that_ends_with_a_space_needs_quotes(issue):
+    signed, told = issue('Order,Seat\no1 ,s1\n"o2 ",s2\n', 2)
+    assert signed == ["o2 ;s2"] and "'Order' ends with a space" in told
+
+
+def test_a_lone_column_signs_no_delimiter(issue):
+    assert issue('Order\no1,\no2;\n"o3,"\n', flags="--template 'g{Order}'")[0] == ["go1", "go2", "go3,"]
+    assert issue("Order\no1\no2,refunded\n", 2, "--template 'g{Order}'")[0] == ["go1"]
+
+
+@pytest.mark.parametrize("rest", ["Seat,Order,Name\ns2,o2,Bo\n", "Order,Guest,Seat\no2,Bo,s2\n"])
+def test_nothing_is_signed_under_a_header_that_differs(issue, rest):
+    signed, told = issue(f"Order,Seat,Name\no1,s1,Ann\n{rest}", 2)
+    assert signed == messages(1) and "line 3: a second header, with other columns" in told

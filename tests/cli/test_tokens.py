@@ -6,6 +6,7 @@ import random
 import select
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 import jwt
@@ -319,3 +320,20 @@ def test_a_line_among_tokens_is_never_a_record(check):
     good, expired = (jwt.encode(claims, KEYS["ed"], "EdDSA") for claims in ({}, {"exp": 1000}))
     smuggled = json.dumps({"token": expired, "at": 1})
     assert statuses(check(f"{good}\n{smuggled}\n", "-p keys.json", 2)) == ["valid", "malformed"]
+
+
+def test_dates_cannot_hide_in_claims_that_are_no_object(sh):
+    Path("key").write_bytes(pem("ed"))
+    for header, payload, cause in [
+        ({"zip": "DEF"}, zlib.compress(b'{"exp":1}')[2:-4], "compressed"),
+        ({"typ": "JWT"}, json.dumps('{"exp":1}').encode(), "no JSON object"),
+    ]:
+        Path("list").write_text(jwt.api_jws.encode(payload, KEYS["ed"], "EdDSA", header))
+        assert cause in sh("edhs batch-verify -p key list", 2).out
+
+
+@pytest.mark.parametrize("at", ["20261229", "2026", "46385.68"])
+def test_a_date_is_not_taken_for_seconds(sh, at):
+    Path("key").write_bytes(pem("ed"))
+    Path("list").write_text(f"token,at\n{token(exp=1700000000)},{at}\n")
+    assert "write a date as" in sh("edhs batch-verify -p key list --json", 2).out

@@ -180,7 +180,7 @@ MUTANTS = [
     ),
     Mutant(
         "prefix-anywhere",
-        "ticket/judge.cpp",
+        "ticket/rules.cpp",
         "text_of(message).starts_with(prefix)",
         "text_of(message).find(prefix) != std::string::npos",
         "cli/gate_rules",
@@ -246,7 +246,7 @@ MUTANTS = [
     Mutant(
         "foreign-signature-replaced",
         "trust/signer.cpp",
-        "claim.id == id_of(key)",
+        "claim.id == id_of(*key)",
         "true",
         "cli/signature_files",
     ),

@@ -64,6 +64,7 @@ export async function shareGate(t, ...flags) {
   const proxy = await listen(t, (path, request, response) => {
     const fate = network.fate(`${request.method} ${path}`);
     if (fate === "hangs") return;
+    if (fate === "unknown") return void response.writeHead(404).end();
     const onward = forward(`${origin}/${path}`, { method: request.method, headers: request.headers }, (answer) => {
       if (fate === "unanswered") answer.resume();
       else answer.pipe(response.writeHead(answer.statusCode, answer.headers));

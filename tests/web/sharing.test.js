@@ -151,3 +151,12 @@ test("a phone that joins brings in no other event's list, and can still export i
   const [download] = await Promise.all([page.waitForEvent("download"), tap(page, "Export")]);
   assert.match(readFileSync(await download.path(), "utf8"), /fair;1.*gala;1.*fair;2/s);
 });
+
+test("a proxy that answers 404 while the server is down takes no keys away", async (t) => {
+  const gate = await start(t);
+  const page = await phone(t, gate, "north");
+  gate.network.fate = () => "unknown";
+  assert.match(await scan(page, office.ticket("gala;1")), /^Admit .*Only this phone was checked/);
+  await page.reload();
+  assert.match(await scan(page, office.ticket("gala;2")), /^Admit .*Only this phone was checked/);
+});

@@ -184,7 +184,10 @@ Bytes payload_from_text(std::string_view text, std::optional<PayloadEncoding> en
     const std::string_view trimmed = without_leading(kWhiteSpace, text);
     // Base45 can spell HTTP://, but not the #.
     if (link_scheme_size(trimmed) != 0 && !kBase45.spells(trimmed)) return payload_from_link(trimmed);
-    if (!encoding) encoding = text_encoding(trimmed);
+    if (!encoding) {
+        refuse_stray_character(trimmed);
+        encoding = text_encoding(trimmed);
+    }
     if (encoding == PayloadEncoding::base45) return payload_from_base45(without_leading("\t\r\n", text));
     return encoding == PayloadEncoding::base10 ? payload_from_base10(trimmed)
                                                : payload_from_base64url(trimmed);

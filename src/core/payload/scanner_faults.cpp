@@ -9,10 +9,11 @@
 namespace edhs {
 namespace {
 
+constexpr std::size_t kFewestDigits = 135;  // Of a payload.
+
 /// Whether `text` ends as base10 does when the digits' keys give other characters: ten of them, over and
 /// over.
 bool is_digits_in_another_layout(std::string_view text) {
-    constexpr std::size_t kFewestDigits = 135;  // Of a payload.
     std::vector<char32_t> typed;
     text.remove_prefix(text.size() - std::min(text.size(), 4 * kFewestDigits));
     while (!text.empty()) {
@@ -27,6 +28,16 @@ bool is_digits_in_another_layout(std::string_view text) {
 }
 
 }  // namespace
+
+void refuse_stray_character(std::string_view text) {
+    const auto is_digit = [](char each) { return each >= '0' && each <= '9'; };
+    if (text.size() <= kFewestDigits || (is_digit(text.front()) && is_digit(text.back()))) return;
+    if (!std::ranges::all_of(text.substr(1, text.size() - 2), is_digit)) return;
+    const std::string_view stray = text.substr(is_digit(text.front()) ? text.size() - 1 : 0, 1);
+    throw Error(ErrorKind::malformed,
+                "the stray character " + quoted_text(stray) + " stands beside its digits",
+                "scan it again; if that recurs, turn off the scanner's prefix and suffix");
+}
 
 void blame_scanner(std::string_view text) {
     if (text.starts_with("]Q")) {

@@ -103,6 +103,20 @@ private:
     Text message_, gate_;
 };
 
+/// Joins two phones' exports by time. Each keeps its own order, even if its clock was set back.
+std::vector<Admission> interleaved(std::span<const Admission> a, std::span<const Admission> b) {
+    const auto time_of = [](const Admission& entry) -> const std::string& {
+        return entry.status == Admission::Status::undone ? entry.undone_at : entry.first_seen;
+    };
+    std::vector<Admission> all;
+    while (!a.empty() || !b.empty()) {
+        auto& earlier = a.empty() || (!b.empty() && time_of(b.front()) < time_of(a.front())) ? b : a;
+        all.push_back(earlier.front());
+        earlier = earlier.subspan(1);
+    }
+    return all;
+}
+
 class AdmissionsMerge final : public OnAdmissions {
 public:
     void describe(Usage& usage) override {
@@ -131,8 +145,8 @@ public:
             if (read.empty()) throw Error(ErrorKind::malformed, file.name() + " is empty", "export it again");
             for (Admission& entry : read) {
                 if (entry.gate.empty()) entry.gate = gate_.value_or("");
-                entries.push_back(std::move(entry));
             }
+            entries = interleaved(entries, read);
         }
         const MergeReport report = open(create_).merge(entries);
         std::string text;

@@ -1,5 +1,6 @@
 // `key show` and `key convert`.
 #include <algorithm>
+#include <filesystem>
 
 #include "base/json_line.hpp"
 #include "cli/console.hpp"
@@ -116,7 +117,14 @@ private:
                         "the key " + key.name() + " is for SSH signatures alone, which a JWK cannot say",
                         "leave its line out");
         }
-        GateRules rules = rules_.load();
+        for (const std::string& path : rules_.paths()) {
+            std::error_code no_file;
+            if (std::filesystem::file_size(path, no_file) != 0) continue;
+            throw Error(ErrorKind::malformed, path + " is empty, as after a failed download",
+                        "to clear a list, leave its header");
+        }
+        GateRules rules = rules_.load(keyring);
+        refuse_to_replace_secret(output);
         rules.add(keyring);
         write_file(output, encode_jwk_set(keyring, rules.json(), SignatureFormat::raw), {.replace = force_});
     }
@@ -139,6 +147,7 @@ private:
             key_.passphrase().refuse_if_unused(key.name + " is not encrypted",
                                                "add --encrypt, or leave it out");
 
+        if (!secret) refuse_to_replace_secret(output);
         OutputFile file(output, {.replace = force_, .secret = secret});
         const auto format = parse_name<KeyFormat>(kKeyFormatNames, *format_, "key format");
         if (secret) {

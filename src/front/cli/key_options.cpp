@@ -45,6 +45,22 @@ bool holds_key(ByteView text, bool may_be_signature = false) {
     return false;
 }
 
+bool holds_secret_key(ByteView text) try {
+    return text_of(text).find("PRIVATE KEY-----") != std::string_view::npos ||
+           parse_key(text, std::nullopt).secret_key;
+} catch (const Error& error) {
+    return error.kind() == ErrorKind::passphrase_needed;
+}
+
+/// The file's content, if it is one that could hold a key.
+std::optional<Secret> possible_key_at(const std::string& path) {
+    struct stat status {};
+    if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    if (static_cast<std::size_t>(status.st_size) > kKeyTextLimit || access(path.c_str(), R_OK) != 0)
+        return std::nullopt;
+    return read_secret_file(path, kKeyTextLimit, "key");
+}
+
 }  // namespace
 
 void refuse_inline_key(const std::string& path, const char* hint) {
@@ -209,11 +225,16 @@ void require_bare_protocol(const NamedKey& key, std::optional<SignatureFormat> n
 }
 
 void refuse_to_replace_key(const std::string& path, const char* hint) {
-    struct stat status {};
-    if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return;
-    if (static_cast<std::size_t>(status.st_size) > kKeyTextLimit || access(path.c_str(), R_OK) != 0) return;
-    if (holds_key(read_secret_file(path, kKeyTextLimit, "key"), path.ends_with(".sig"))) {
+    const std::optional<Secret> text = possible_key_at(path);
+    if (text && holds_key(*text, path.ends_with(".sig")))
         throw Error(ErrorKind::exists, path + " holds a key", hint);
+}
+
+void refuse_to_replace_secret(const std::string& path) {
+    const std::optional<Secret> text = possible_key_at(path);
+    if (text && holds_secret_key(*text)) {
+        throw Error(ErrorKind::exists, path + " holds a secret key, which no public one replaces",
+                    "choose another name");
     }
 }
 

@@ -82,5 +82,7 @@ void refuse_inline_key(const std::string& path, const char* hint);
 
 /// Throws, with `hint`, if `path` is a file that holds a key, which an output must not replace.
 void refuse_to_replace_key(const std::string& path, const char* hint);
+/// The same for a secret key alone, which even --force does not give up for a public one.
+void refuse_to_replace_secret(const std::string& path);
 
 }  // namespace edhs::cli

@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "edhs/text.hpp"
 #include "system/descriptors.hpp"
+#include "trust/signer.hpp"
 
 namespace edhs::cli {
 
@@ -14,6 +15,12 @@ void check_paths(const Texts& inputs, const std::string& output) {
     refuse_shared_stdin(inputs);
     refuse_to_overwrite(output, inputs);
     refuse_to_replace_key(output, "choose another name");
+}
+
+void check_signature_paths(const Texts& inputs, const std::string& output) {
+    check_paths(inputs, output);
+    hinting(ErrorKind::exists, "choose another name, or remove it",
+            [&] { return check_replaceable_by(nullptr, output); });
 }
 
 void commit_records(OutputFile& file, std::uint64_t count, bool complete) {

@@ -8,6 +8,8 @@ namespace edhs::cli {
 
 /// Throws if two of `inputs` are stdin, or if `output` would replace one of them, or a key.
 void check_paths(const Texts& inputs, const std::string& output);
+/// The same for a bare signature, which also replaces none that names its key.
+void check_signature_paths(const Texts& inputs, const std::string& output);
 
 /// Ends a run that wrote `count` records to `file`. An older file is replaced only if the run is `complete`;
 /// otherwise it is kept, and a note says where the new records are. No records make no file.

@@ -5,11 +5,13 @@
 #include <filesystem>
 
 #include "cli/key_options.hpp"
+#include "cli/keyring_options.hpp"
 #include "cli/outputs.hpp"
 #include "cli/payload_options.hpp"
 #include "cli/signature_options.hpp"
 #include "edhs/files.hpp"
 #include "edhs/qr.hpp"
+#include "trust/rule.hpp"
 
 namespace edhs::cli {
 namespace {
@@ -37,6 +39,7 @@ public:
         usage.add(
             {"-p,--public-key", "FILE", "With -s, verify the signature under this key first", &public_file_});
         usage.add({"-P,--public-key-text", "TEXT", "The same, given inline", &public_text_});
+        revoked_.describe(usage);
         packing_.describe(usage);
         usage.add({"--qr", "IMAGE", "Draw a QR code: a .png or .svg file, or - for the terminal", &image_});
         usage.add({"-o,--output", "FILE", "Where to write the payload; stdout by default", &output_});
@@ -57,13 +60,10 @@ public:
         const Domain domain = domain_.domain(scheme);
         const Bytes signature =
             key_.given() ? sign(*key->secret_key, message, domain) : parse_finished(scheme);
-        if (verifies()) {
-            const Verdict verdict =
-                verify(key->public_key, signature, message, {domain, policy_.policy(scheme)});
-            if (verdict != Verdict::valid) {
-                note(signature_.name() + ": invalid: " + std::string(edhs::describe(verdict)));
-                return Exit::invalid;
-            }
+        if (const std::string reason = verifies() ? refusal(key->public_key, signature, message, domain) : "";
+            !reason.empty()) {
+            note(signature_.name() + ": invalid: " + reason);
+            return Exit::invalid;
         }
         const unsigned bits = style_.bits_for(scheme, message.size());
         write(pack(scheme, signature, message, bits, style_.fold), bits);
@@ -72,6 +72,16 @@ public:
 
 private:
     [[nodiscard]] bool verifies() const { return public_file_ || public_text_; }
+
+    /// Why a finished signature is invalid; empty if it is valid.
+    [[nodiscard]] std::string refusal(const PublicKey& key, ByteView signature, ByteView message,
+                                      const Domain& domain) const {
+        Keyring revoked;
+        revoked_.apply(revoked, key_.reading());
+        if (revoked.is_revoked(key)) return kRevokedReason;
+        const Verdict verdict = verify(key, signature, message, {domain, policy_.policy(key.scheme())});
+        return verdict == Verdict::valid ? "" : std::string(edhs::describe(verdict));
+    }
 
     /// Where the payload goes; nowhere if the drawing takes its place.
     [[nodiscard]] Text payload_path() const { return image_ == "-" ? output_ : output_.value_or("-"); }
@@ -87,6 +97,9 @@ private:
             throw Error(ErrorKind::bad_argument, "--qr-scale is for an image file",
                         "add --qr with a .png or .svg file");
         }
+        if (!revoked_.paths().empty() && !verifies())
+            throw Error(ErrorKind::bad_argument, "-r is for the key of -p",
+                        "pass -s and -p, or leave it out");
         if (key_.given() && verifies())
             throw Error(ErrorKind::bad_argument, "-p checks a finished signature (-s)", "leave it out");
         if (key_.given() &&
@@ -107,6 +120,7 @@ private:
         Texts inputs = key_.given() ? key_.paths() : signature_.paths();
         inputs.push_back(file_.value_or("-"));
         if (public_file_) inputs.push_back(*public_file_);
+        inputs.insert(inputs.end(), revoked_.paths().begin(), revoked_.paths().end());
         refuse_shared_stdin(inputs);
         const Text output = payload_path();
         for (const Text& path : {output, image_}) {
@@ -196,6 +210,7 @@ private:
     PackStyle style_;
     SecretKeyOptions key_;
     SignatureOptions signature_;
+    RevokedOption revoked_;
     DomainOptions domain_;
     PolicyOption policy_;
     Bytes finished_;  // The text of -s or -S, which may be read only once.

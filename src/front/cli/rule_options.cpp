@@ -1,7 +1,5 @@
 #include "cli/rule_options.hpp"
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/file_watch.hpp"
@@ -39,7 +37,7 @@ bool RuleOptions::given() const {
            domain_.given() || policy_.given();
 }
 
-GateRules RuleOptions::load() const {
+GateRules RuleOptions::load(const Keyring& keys) const {
     GateRules rules{.accept = accept_, .context = domain_.context(), .variant = domain_.variant()};
     if (max_bits_) rules.max_bits = static_cast<unsigned>(*max_bits_);
     if (fold_) rules.fold = true;
@@ -52,17 +50,17 @@ GateRules RuleOptions::load() const {
         throw Error(ErrorKind::bad_argument, "--field and --template are for the list of cancellations",
                     "pass --cancelled FILE, or leave them out");
     }
+    GateRules scope{.accept = accept_};
+    if (!cancelled_.empty()) scope.add(keys);
     for (const std::string& path : cancelled_) {
         InputFile file(path);
         std::optional<std::string> first;
-        bool any_is_accepted = accept_.empty();
-        read_messages(file, shape, [&](ByteView message) {
+        bool any_is_accepted = false;
+        note_summary(read_messages(file, shape, [&](ByteView message) {
             rules.cancel(message);
             if (!first) first = text_of(message);
-            any_is_accepted = any_is_accepted || std::ranges::any_of(accept_, [&](const std::string& prefix) {
-                                  return text_of(message).starts_with(prefix);
-                              });
-        });
+            any_is_accepted = any_is_accepted || scope.accepts(message);
+        }));
         if (first && !any_is_accepted) {
             note(file.name() + " cancels nothing that --accept admits: its first message is " +
                  quoted_text(*first) + ". Is --template the one that the tickets were made with?");

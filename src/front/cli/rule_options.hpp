@@ -19,8 +19,8 @@ public:
     /// The lists of cancellations.
     [[nodiscard]] const Texts& paths() const { return cancelled_; }
 
-    /// What the flags say, with those lists read.
-    [[nodiscard]] GateRules load() const;
+    /// What the flags say, with those lists read. It notes a list that the flags and `keys` leave no use for.
+    [[nodiscard]] GateRules load(const Keyring& keys) const;
     /// For when `load` has failed: adds to `earlier` the cancellations that can still be read.
     void cancel_in(GateRules& earlier) const;
 

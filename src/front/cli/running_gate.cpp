@@ -87,7 +87,8 @@ void RunningGate::refresh() {
         use(std::move(rules));
     };
     follow(
-        cancellation_files_, "cancellations", [&] { use(options_.rules().load()); }, add_cancellations);
+        cancellation_files_, "cancellations", [&] { use(options_.rules().load(*gate_->keys())); },
+        add_cancellations);
 }
 
 std::string twice_phrase(const MergeReport::Twice& twice) {

@@ -35,7 +35,7 @@ public:
         if (file_ && text_)
             throw Error(ErrorKind::bad_argument, "two signatures were given", "give SIG or -S");
         const std::string path = file_.value_or("-"), output = output_.value_or("-");
-        check_paths(text_ ? Texts{} : Texts{path}, output);
+        check_signature_paths(text_ ? Texts{} : Texts{path}, output);
         const Bytes text = text_ ? Bytes(text_->begin(), text_->end())
                                  : InputFile(path).read_all(kSignatureTextLimit, "signature");
         const std::string name = text_ ? "-S" : path == "-" ? "stdin" : path;

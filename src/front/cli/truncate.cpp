@@ -51,7 +51,7 @@ public:
         const auto bits = static_cast<unsigned>(*bits_);
         check_writable_truncation(scheme_ ? parse_scheme(*scheme_) : Scheme::ed25519, bits, fold_);
         const std::string path = file_.value_or("-"), output = output_.value_or("-");
-        check_paths(signature_.given() ? signature_.paths() : Texts{path}, output);
+        check_signature_paths(signature_.given() ? signature_.paths() : Texts{path}, output);
 
         const Bytes text = signature_.given() ? signature_.text()
                                               : InputFile(path).read_all(kSignatureTextLimit, "signature");

@@ -32,7 +32,7 @@ Keyring UnpackOptions::load_keys() const {
 }
 
 GateOptions UnpackOptions::gate_options(const Keyring& keys) const {
-    return {.rules = rules_.load(),
+    return {.rules = rules_.load(keys),
             .default_max_bits = default_max_bits_,
             .encoding = payload_encoding(encoding_),
             .trust = keys_.trust(signature_format_.format()),

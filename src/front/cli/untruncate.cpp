@@ -51,7 +51,7 @@ public:
         }
         if (!signature_.given())
             throw Error(ErrorKind::bad_argument, "no signature was given", "pass -s FILE or -S TEXT");
-        check_paths(inputs, output);
+        check_signature_paths(inputs, output);
 
         // Whatever can go wrong does so before a search that may take minutes.
         const TrustOptions trust = keys_.trust(signature_.format().format());

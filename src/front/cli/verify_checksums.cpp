@@ -91,10 +91,8 @@ void run_checksums(const VerifyArguments& arguments, SignatureChecker& checker, 
                                .ignore_missing = arguments.ignore_missing,
                                .threads = arguments.threads.threads()};
     // In `--check -s SUMS.sig SUMS`, the FILE is the list itself.
-    const bool names_only_list = options.only.size() == 1 && is_same_entry(options.only.front(), source);
-    if (names_only_list) options.only.clear();
-    if (!arguments.root && (!by_signature || names_only_list))
-        options.root = root_of_list(source, list.entries);
+    if (options.only.size() == 1 && is_same_entry(options.only.front(), source)) options.only.clear();
+    if (!arguments.root) options.root = root_of_list(source, list.entries);
     report.add_list(source, list.signature, check_listed_files(list.entries, options));
 }
 

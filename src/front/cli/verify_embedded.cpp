@@ -18,8 +18,9 @@ void run_embedded(const VerifyArguments& arguments, SignatureChecker& checker, V
         if (!output && (arguments.output || !arguments.json)) output.emplace(arguments.output.value_or("-"));
         if (output) output->write(piece);
     };
-    const CheckResult result = arguments.with_signature(
-        [&](Message signature, const std::string&) { return checker.open_embedded(signature, write); });
+    const CheckResult result = arguments.with_signature([&](Message signature, const std::string& path) {
+        return checker.open_embedded(signature, write, path);
+    });
     if (result.valid()) write({});  // An empty message makes a file too.
     if (output) output->commit();
     report.add(arguments.signature.paths().front(), result);

@@ -47,9 +47,26 @@ Api::Api(const cli::GateFlags& flags, Site site, bool new_token, const std::atom
     : stop_(stop),
       gate_(flags, [this](double) { limit_search(); }),
       admissions_(gate_->admissions()),
-      token_(admissions_.token(new_token)),
-      site_(std::move(site)) {
+      site_(std::move(site)),
+      token_(admissions_.token(new_token)) {
     key_set();  // Rules that phones cannot be told are an error now.
+}
+
+std::string Api::token() const {
+    const std::lock_guard lock(token_mutex_);
+    return token_;
+}
+
+/// Another server on the same database may have replaced it.
+void Api::follow_token() {
+    const auto now = std::chrono::steady_clock::now();
+    std::unique_lock lock(token_mutex_);
+    if (now - token_read_ < std::chrono::seconds(1)) return;
+    token_read_ = now;
+    lock.unlock();
+    std::string present = admissions_.token();
+    lock.lock();
+    token_ = std::move(present);
 }
 
 bool Api::knows(const Request& request) const {
@@ -57,7 +74,7 @@ bool Api::knows(const Request& request) const {
     const std::size_t space = given.find(' ');
     // The time that it takes to compare digests tells nothing of the token.
     return space != std::string_view::npos && stream::in_lower_case(given.substr(0, space)) == "bearer" &&
-           Sha256::of(bytes_of(stream::trim_blanks(given.substr(space)))) == Sha256::of(bytes_of(token_));
+           Sha256::of(bytes_of(stream::trim_blanks(given.substr(space)))) == Sha256::of(bytes_of(token()));
 }
 
 Response Api::answer(const Request& request) {
@@ -82,6 +99,7 @@ Response Api::route(const Request& request) {
     std::string allowed;
     for (const Route& each : kRoutes) {
         if (each.path != request.path) continue;
+        follow_token();
         if (!knows(request)) {
             return with_header(error_response(401, "the stewards' token is missing or wrong"),
                                "WWW-Authenticate", "Bearer");

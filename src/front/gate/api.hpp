@@ -12,7 +12,7 @@ public:
     Api(const cli::GateFlags& flags, Site site, bool new_token, const std::atomic<bool>& stop);
 
     [[nodiscard]] cli::RunningGate& gate() { return gate_; }
-    [[nodiscard]] const std::string& token() const { return token_; }
+    [[nodiscard]] std::string token() const;
 
     [[nodiscard]] bool knows(const Request& request) const override;
     Response answer(const Request& request) override;
@@ -20,6 +20,7 @@ public:
 private:
     Response route(const Request& request);
     Response failure(const Error& error);
+    void follow_token();
     void limit_search() const;
 
     PublicFile key_set();
@@ -33,8 +34,11 @@ private:
     std::atomic<unsigned> scanning_ = 0;
     cli::RunningGate gate_;
     Admissions admissions_;
-    std::string token_;
     Site site_;
+
+    mutable std::mutex token_mutex_;  // Is never held for long, since every request takes it.
+    std::string token_;
+    std::chrono::steady_clock::time_point token_read_{};
 
     std::mutex mutex_;  // Guards the rest.
     std::shared_ptr<const GateRules> published_rules_;

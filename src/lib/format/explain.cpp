@@ -137,6 +137,8 @@ bool is_base45(Text text) {
 
 /// Base45 has capitals alone, and base64url has both cases.
 bool has_changed_case(Text text) {
+    const auto is_letter = [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; };
+    if (std::ranges::count_if(text, is_letter) <= 2) return false;  // Stray keys beside base10.
     std::string capitals(text);
     for (char& c : capitals) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
     const bool had_small = capitals != text;

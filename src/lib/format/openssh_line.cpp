@@ -152,6 +152,12 @@ void read_ssh_preamble(std::span<const std::string_view> words, SshLine& line) {
         line.is_authority = true;
         words = words.subspan(1);
     }
+    // A principal may begin with @, but a slip in a marker must not make one of it.
+    const std::string first = words.empty() ? "" : stream::in_lower_case(words.front());
+    if (first.starts_with("@revok") || first.starts_with("@cert-")) {
+        throw Error(ErrorKind::malformed, quoted_text(words.front()) + " is no marker",
+                    "write @revoked or @cert-authority, and then a space");
+    }
     if (!words.empty() && !reads_as_options(words.front())) {
         line.principals = words.front();
         if (line.principals.starts_with('"') && line.principals.ends_with('"')) {

@@ -70,9 +70,12 @@ std::string objection_to(stream::Members claims, std::span<const RequiredClaim> 
 Time parse_time_of_use(std::string_view text) {
     const std::optional<double> seconds = number_in(text);
     if (!seconds) return parse_time(text);
-    if (*seconds >= 0 && *seconds <= kEndOfYear9999) return time_of(std::floor(*seconds));
-    throw Error(ErrorKind::malformed, quoted_text(text) + " is no time in seconds since 1970",
-                "if it is in milliseconds, divide it by 1000");
+    // Hardly a time before 1974, but 20311231, a year, or a spreadsheet's count of days.
+    const bool is_date = *seconds >= 1900 && *seconds < 1e8;
+    if (!is_date && *seconds >= 0 && *seconds <= kEndOfYear9999) return time_of(std::floor(*seconds));
+    throw Error(
+        ErrorKind::malformed, quoted_text(text) + " is no time in seconds since 1970",
+        is_date ? "write a date as 2031-12-31T00:00:00Z" : "if it is in milliseconds, divide it by 1000");
 }
 
 }  // namespace edhs::list

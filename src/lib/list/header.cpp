@@ -33,6 +33,15 @@ bool is_padded(const Dialect& dialect, std::string_view header) {
     return std::ranges::any_of(later, &Member::is_padded) && std::ranges::none_of(later, is_bare);
 }
 
+/// A header of one column shows no delimiter, though its rows may end with one, or have further cells.
+void take_lone_value(Member& cell) {
+    if (cell.is_quoted) return;
+    cell.text = cell.text.substr(0, cell.text.find_last_not_of(",\t;") + 1);
+    if (cell.text.find_first_of(",\t") == cell.text.npos) return;
+    throw Error(ErrorKind::malformed, "more cells than the 1 of the header",
+                "put a cell that holds a comma in quotes");
+}
+
 std::string listed(const std::vector<std::string>& names) {
     constexpr std::size_t kMostListed = 20;
     std::string text;
@@ -218,6 +227,8 @@ void Header::split(std::string_view row, ParsedRow& out) const {
     if (is_to_be_signed && is_padded_) {
         for (Member& cell : out.members) cell.text = cell.is_quoted ? cell.text : trim_blanks(cell.text);
     }
+    if (is_to_be_signed && names_.size() == 1 && !shape_->parts().empty())
+        take_lone_value(out.members.front());
     const std::optional<std::size_t> stray = is_to_be_signed ? dialect_.find_stray_quotes(row, names_.size())
                                                              : find_hidden_signatures(out.members);
     if (!stray) return;
@@ -241,6 +252,19 @@ std::optional<std::size_t> Header::find_hidden_signatures(stream::Members cells)
         if (may_hold_signature(cell)) return column;
     }
     return std::nullopt;
+}
+
+bool Header::is_other_header(std::string_view row) const {
+    const std::vector<std::string> cells = dialect_.cells(row);
+    const auto is_in_row = [&](const std::string& name) {
+        return !name.empty() &&
+               std::ranges::any_of(cells, [&](const std::string& cell) { return is_same_name(name, cell); });
+    };
+    const auto is_named_in_row = [&](std::size_t column) {
+        return column != Shape::kNone && is_in_row(names_[column]);
+    };
+    return std::ranges::any_of(columns_, is_named_in_row) && std::ranges::count_if(names_, is_in_row) >= 2 &&
+           !std::ranges::equal(cells, names_, is_same_name);
 }
 
 bool Header::is_header(stream::Members cells) const {

@@ -46,6 +46,8 @@ public:
 
     /// Whether the cells of a row are a header again, as where files were joined.
     [[nodiscard]] bool is_header(stream::Members cells) const;
+    /// Whether `row` is a header with other columns, or another order, by which the rows after it would go.
+    [[nodiscard]] bool is_other_header(std::string_view row) const;
 
 private:
     Header(Dialect dialect, std::string_view line, const Shape& shape);

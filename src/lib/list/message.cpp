@@ -20,8 +20,12 @@ void check_cell(const Fields& fields, std::size_t place, RecordMessage& message)
         throw Error(ErrorKind::malformed, quoted_text(source) + " is not UTF-8",
                     "save the list as UTF-8, or use message_hex");
     }
-    if (value.is_padded() && is_to_be_signed(fields)) {
-        throw Error(ErrorKind::ambiguous, quoted_text(source) + " begins with a space, which may be padding",
+    const bool is_in_template = !fields.shape().parts().empty();
+    const bool ends_padded = is_in_template && !value.is_quoted && value.text.ends_with(' ');
+    if ((value.is_padded() || ends_padded) && is_to_be_signed(fields)) {
+        throw Error(ErrorKind::ambiguous,
+                    quoted_text(source) + (value.is_padded() ? " begins" : " ends") +
+                        " with a space, which may be padding",
                     "remove the space, or put the cell in quotes to have it signed");
     }
     message.has_leading_space |= value.is_padded();

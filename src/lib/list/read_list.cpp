@@ -37,20 +37,24 @@ void read_list(const ListInput& input,
 
 }  // namespace list
 
-void read_messages(const ListInput& input, const ListShape& shape,
-                   const std::function<void(ByteView message)>& take) {
+ListSummary read_messages(const ListInput& input, const ListShape& shape,
+                          const std::function<void(ByteView message)>& take) {
     list::RowReader rows(input, shape, list::Needs::message);
     rows.allow_empty();
     list::MessageParser parser(rows);
+    std::optional<Error> fault;
     for (stream::Row row; list::wait_for_row(rows, row);) {
         ByteView message;
         try {
             message = parser.parse(row);
         } catch (const Error& error) {
-            throw stream::at_line(input, row.number, error);
+            if (!fault) fault = stream::at_line(input, row.number, error);
+            continue;
         }
         take(message);
     }
+    if (fault) throw Error(*fault);
+    return rows.summary();
 }
 
 }  // namespace edhs

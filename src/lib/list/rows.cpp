@@ -21,6 +21,13 @@ Got RowReader::next(Row& row, Clock::time_point deadline) {
         throw Error(ErrorKind::malformed, text().input().name + " holds no records", layout_hint(shape_));
     if (got != Got::one) return got;
     if (on_fault_ == OnFault::stop && layout_.fault()) throw *summary().fault;
+    if (shape_.needs() == Needs::message && row.kind == RowKind::table &&
+        header().is_other_header(row.text)) {
+        throw stream::at_line(
+            text().input(), row.number,
+            Error(ErrorKind::malformed, "a second header, with other columns than the first",
+                  "where files were joined, give each a run of its own"));
+    }
     last_offset_ = row.offset;
     return got;
 }

@@ -70,11 +70,22 @@ std::string TokenReader::refuse_header() const {
     if (const Member* encoded = find_member(jws_.header(), "b64");
         encoded != nullptr && encoded->text != "true")
         return "the token's b64 says that its payload is not encoded, which edhs does not allow";
-    const std::string content = stream::in_lower_case(header_text("cty").value_or(""));
-    if (content != "jwt" && content != "application/jwt") return {};
-    throw Error(ErrorKind::unsupported,
-                "the token holds another, whose signature and dates edhs does not check",
-                "verify it with another tool");
+    const auto names_jwt = [this](std::string_view member) {
+        const std::string type = stream::in_lower_case(header_text(member).value_or(""));
+        return type == "jwt" || type == "application/jwt" || type.ends_with("+jwt");
+    };
+    if (names_jwt("cty")) {
+        throw Error(ErrorKind::unsupported,
+                    "the token holds another, whose signature and dates edhs does not check",
+                    "verify it with another tool");
+    }
+    if (find_member(jws_.header(), "zip") != nullptr) {
+        throw Error(ErrorKind::unsupported, "the token is compressed, so edhs cannot check its dates",
+                    "verify it with another tool");
+    }
+    if (!jws_.has_claims() && names_jwt("typ"))
+        throw Error(ErrorKind::malformed, "the token's typ says JWT, but its claims are no JSON object");
+    return {};
 }
 
 std::string TokenReader::refuse_algorithm(std::string_view algorithm, const SignatureClaim& claim) const {

@@ -120,8 +120,11 @@ std::optional<std::size_t> Dialect::find_stray_quotes(std::string_view row, std:
         const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         if (is_blank(line)) continue;
-        ++lines;
-        if (is_whole_row(line, std::min(count, columns), is_padded)) ++whole_rows;
+        // Rows may omit their last cells. The first line and the last have those of this row to make them up.
+        constexpr std::size_t kTellingCells = 3;
+        const bool is_inside = lines++ > 0 && !rest.empty();
+        if (is_whole_row(line, std::min({count, columns, is_inside ? kTellingCells : columns}), is_padded))
+            ++whole_rows;
     }
     return whole_rows >= 2 && 2 * whole_rows > lines ? suspect : std::nullopt;
 }

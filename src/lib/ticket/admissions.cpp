@@ -21,14 +21,14 @@ std::uint64_t last_cursor(Database& database) {
 }
 
 /// Whether the database has this very admission, standing or not. An id tells. Without one, its time and its
-/// gate do.
+/// gate do, unless the database's has no gate.
 bool knows_admission(Database& database, const Admission& entry) {
     return database
         .query(
             "SELECT 1 FROM (SELECT first_seen, gate, scan FROM seen WHERE message = ?1 UNION ALL "
             "SELECT first_seen, gate, scan FROM history WHERE message = ?1 AND status != 'valid') "
-            "WHERE CASE WHEN ?2 NOT NULL AND scan NOT NULL THEN scan = ?2 ELSE first_seen = ?3 AND gate IS "
-            "?4 END",
+            "WHERE CASE WHEN ?2 NOT NULL AND scan NOT NULL THEN scan = ?2 ELSE first_seen = ?3 AND "
+            "ifnull(gate, ?4) IS ?4 END",
             entry.message, entry.id, entry.first_seen, entry.gate)
         .next();
 }
@@ -62,8 +62,31 @@ bool knows_undoing(Database& database, const Admission& entry) {
         .next();
 }
 
+/// A guest who leaves after a second entry leaves the first one standing.
+bool undo_second_entry(Database& database, const Admission& entry) {
+    return database.change(
+        "UPDATE history SET undone_at = ?2, undo = ?5 WHERE message = ?1 AND status != 'valid' AND "
+        "status = 'twice' AND undone_at IS NULL AND first_seen = ?3 AND gate IS ?4 AND NOT EXISTS "
+        "(SELECT 1 FROM seen WHERE message = ?1 AND first_seen = ?3 AND gate IS ?4)",
+        entry.message, entry.undone_at, entry.first_seen, entry.gate, entry.id);
+}
+
+/// An undoing may arrive late. What then seemed a second entry after it was the guest's return, and stands.
+void admit_return(Database& database, const Admission& entry) {
+    database.change(
+        "INSERT INTO seen (message, signer, first_seen, gate, scan, key, bits) "
+        "SELECT message, signer, first_seen, gate, scan, '', 0 FROM history AS again "
+        "WHERE message = ?1 AND status != 'valid' AND status = 'twice' AND undone_at IS NULL AND first_seen "
+        "> ?2 "
+        "AND NOT EXISTS (SELECT 1 FROM history WHERE message = ?1 AND status != 'valid' AND status = "
+        "'undone' "
+        "AND first_seen = again.first_seen AND gate IS again.gate) ORDER BY first_seen LIMIT 1",
+        entry.message, entry.undone_at);
+}
+
 /// Clocks differ, so the admission that an entry names by its time is undone even if it seems the later.
 bool apply_undoing(Database& database, const Admission& entry) {
+    if (undo_second_entry(database, entry)) return true;
     if (!database.change(
             "DELETE FROM seen WHERE message = ?1 AND (?2 IS NULL OR first_seen <= ?2 OR first_seen = ?3)",
             entry.message, entry.undone_at, entry.first_seen)) {
@@ -73,6 +96,7 @@ bool apply_undoing(Database& database, const Admission& entry) {
         "UPDATE history SET undone_at = ifnull(?, undone_at), undone_gate = ?, undo = ? "
         "WHERE id = (SELECT max(id) FROM history)",
         entry.undone_at, entry.undone_gate, entry.id);
+    admit_return(database, entry);
     return true;
 }
 
@@ -133,7 +157,18 @@ bool Admissions::undo(const Admission& what) {
     entry.status = Admission::Status::undone;
     ticket::normalise(entry);
     bool was_in = false;
-    database_->write([&] { was_in = knows_undoing(*database_, entry) || apply_undoing(*database_, entry); });
+    database_->write([&] {
+        // One that found nobody in is not in the history, and must find nobody when it is repeated.
+        const std::string idle = "undo " + entry.id;
+        if (database_->query("SELECT 1 FROM answers WHERE scan = ? AND status = 'not in'", idle).next())
+            return;
+        was_in = knows_undoing(*database_, entry) || apply_undoing(*database_, entry);
+        if (was_in || entry.id.empty()) return;
+        database_->change(
+            "INSERT OR IGNORE INTO answers (scan, payload_sha256, status, message) VALUES (?, '', 'not in', "
+            "?)",
+            idle, entry.message);
+    });
     return was_in;
 }
 

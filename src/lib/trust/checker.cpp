@@ -39,14 +39,15 @@ CheckResult SignatureChecker::check(Message signature, Message message,
     return std::move(queue.finish().front());
 }
 
-CheckResult SignatureChecker::open_embedded(Message signature, const Sink& write) const {
+CheckResult SignatureChecker::open_embedded(Message signature, const Sink& write,
+                                            std::string_view signature_path) const {
     SavedSignature saved(signature);
     if (saved.may_embed()) {
         // The message that is used must be the one that was verified, whatever happens to the file meanwhile.
         Rereadable message(saved, Rereadable::Copy::always);
         // A blank message cannot be told from none, unless it verifies.
         try {
-            CheckResult result = check(saved.header(), message.from_start());
+            CheckResult result = check(saved.header(), message.from_start(), signature_path);
             if (result.valid()) message.from_start().feed(write);
             if (result.valid() || saved.embeds()) return result;
         } catch (const Error& error) {

@@ -9,9 +9,16 @@
 #include "trust/checksums.hpp"
 #include "trust/file_digests.hpp"
 #include "trust/listed_files.hpp"
+#include "trust/saved_signature.hpp"
 
 namespace edhs {
 namespace {
+
+/// As SHA256SUMS.sig or SHA256SUMS.bob.minisig. Under any other ending, a signature's comment might be run.
+bool is_named_as_signature(std::string_view path) {
+    return path.starts_with(std::string(kFolderListName) + ".") && path.find('/') == path.npos &&
+           (path.ends_with(".sig") || path.ends_with(".minisig") || path.ends_with(".asc"));
+}
 
 class Folder {
 public:
@@ -29,17 +36,14 @@ public:
         return entry != entries_.end() && entry->path == name ? &*entry : nullptr;
     }
 
-    /// Whether `entry` is named like a signature of the list, and reads as one. No list can hold such a file.
+    /// Whether `entry` is named like a signature of the list, and is nothing else. No list holds such a file.
     [[nodiscard]] bool signs_list(const FolderEntry& entry) const {
-        const auto has = [&](const char* suffix) {
-            return entry.path == std::string(kFolderListName) + suffix;
-        };
-        if (!entry.path.starts_with(kFolderListName) || !entry.flaw.empty()) return false;
-        if (!has(".sig") && !has(".minisig") && !has(".asc")) return false;
+        if (!is_named_as_signature(entry.path) || !entry.flaw.empty()) return false;
         InputFile file(path_of(entry.path));
-        if (file.size() > kSignatureTextLimit) return is_signature_file(file);
+        if (file.size() > kSignatureTextLimit) return false;
         const Bytes text = file.read_all(kSignatureTextLimit, "signature");
-        return is_detached_openpgp_signature(text) || is_signature_file(text);
+        return is_detached_openpgp_signature(text) ||
+               (is_signature_file(text) && !SavedSignature(text).embeds());
     }
 
 private:
@@ -114,6 +118,12 @@ SignedFolder sign_folder(const FileSigner& signer, const std::string& path,
     }
     if (listed.empty())
         throw Error(ErrorKind::bad_argument, path + " has no files to sign", "check its name");
+    if (!result.other_signatures.empty() && !is_named_as_signature(signature_name)) {
+        throw Error(ErrorKind::bad_argument,
+                    "whoever verifies " + result.other_signatures.front() + " would take " + signature_name +
+                        " for a planted file",
+                    "end the suffix in .sig, as in .bob.sig");
+    }
     result.files = listed.size();
 
     // A link in the place of either would lead to a file that is listed.

@@ -27,6 +27,32 @@ bool is_minisign_key_line(std::string_view line) {
     return line.size() == kMinisignKeyDigits && line.starts_with("RW");
 }
 
+/// What follows the remarks at the start. A raw key may begin with #, but is as good as never UTF-8.
+std::string_view after_remarks(std::string_view text) {
+    if (!is_remark(text) || !is_utf8(text)) return text;
+    while (is_remark(text)) take_line(text);
+    return trimmed_start(without_byte_order_mark(trimmed_start(text)));
+}
+
+/// A key that is appended to a list without a last newline joins its remark or comment, and would revoke
+/// nothing. An SSH key that was commented out stands apart from what is before it.
+void refuse_joined_key(std::string_view remark) {
+    remark = trimmed(remark);
+    bool is_joined = false;
+    if (looks_like_openssh_line(remark)) {
+        const std::string_view before = remark.substr(0, remark.find(" AAAA"));
+        const std::string_view type = before.substr(before.find_last_of(" \t#") + 1);
+        is_joined = !type.starts_with("ssh-") && !type.starts_with("ecdsa-") && !type.starts_with("sk-");
+    } else {
+        const std::string_view word = remark.substr(remark.find_last_of(" \t") + 1);
+        is_joined = has_marker(remark, "\"kty\"") ||
+                    (word.size() >= kFewestKeyDigits && word.find_first_of(":.@") == word.npos);
+    }
+    if (!is_joined) return;
+    throw Error(ErrorKind::ambiguous, "a comment seems to end in a key",
+                "give the key a line of its own, or remove it");
+}
+
 /// A file that was cut short or zeroed may have just the length of a key without a frame, and would then
 /// revoke nothing. Few such bytes are a point that a signer could have.
 void refuse_stump(const TrustedKey& key) {
@@ -55,7 +81,9 @@ public:
     KeySet read(ByteView saved) && {
         const bool binary = options_.format == KeyFormat::der || options_.format == KeyFormat::raw;
         const std::string text = binary ? std::string() : decode_text(saved);
-        if (!read_many(text)) add_or_pass_over([&] { return one_key(saved, text); });
+        const std::string_view body = after_remarks(text);
+        if (body.size() != text.size()) saved = bytes_of(body);
+        if (!read_many(text, body)) add_or_pass_over([&] { return one_key(saved, body); });
         if (!set_.keys.empty() || purpose_ == ReadTo::revoke) return std::move(set_);
 
         if (set_.passed_over.empty())
@@ -69,19 +97,20 @@ public:
     }
 
 private:
-    /// False unless `text` is in a format that can hold many keys.
-    bool read_many(std::string_view text) {
-        std::size_t remarks = 0, others = 0, minisign_keys = 0;
+    /// False unless `text` is in a format that can hold many keys. `body` lacks its first remarks.
+    bool read_many(std::string_view text, std::string_view body) {
+        std::size_t remarks = 0, minisign_keys = 0;
         bool has_marked_key = false;
         for_each_line(text, [&](std::string_view line) {
-            ++(is_remark(line) ? remarks : others);
+            if (is_remark(line)) ++remarks;
+            if (is_remark(line) && purpose_ == ReadTo::revoke) refuse_joined_key(line);
             if (!is_minisign_key_line(line)) return;
             ++minisign_keys;
             has_marked_key |= take_revoked_marker(line);
         });
-        if (remarks > 0 && others == 0 && is_utf8(text)) return true;  // A raw key may begin with #.
+        if (remarks > 0 && body.empty()) return true;
 
-        const std::string_view start = trimmed_start(text);
+        const std::string_view start = trimmed_start(body);
         const bool is_commented = start.starts_with(kUntrustedComment);
         if (!is_commented && find_armor(text) != std::string_view::npos) return read_blocks(text);
         if (minisign_keys > 1 || has_marked_key || (minisign_keys == 1 && remarks > 0)) {
@@ -124,6 +153,7 @@ private:
     void add_ssh_line(const SshLine& line) {
         // As in OpenSSH, to revoke a certificate by its line is to revoke its key.
         const bool revokes = line.is_revoked || purpose_ == ReadTo::revoke;
+        if (revokes && looks_like_openssh_line(line.comment)) refuse_joined_key(line.comment);
         const std::optional<SshCertificate> certificate =
             revokes ? read_ssh_certificate(line.blob) : std::nullopt;
         const Bytes& blob = certificate ? certificate->key : line.blob;
@@ -164,7 +194,7 @@ private:
             return Error(ErrorKind::malformed, "a comment has no key after it", "copy the file again");
         };
         for_each_line(text, [&](std::string_view line) {
-            line = trimmed(without_byte_order_mark(line));
+            line = trimmed(line);
             if (is_remark(line)) return;
             if (line.starts_with(kUntrustedComment)) {
                 if (!std::exchange(comment, line).empty()) throw lacks_key();
@@ -215,7 +245,12 @@ private:
             const bool counts = purpose_ == ReadTo::revoke ? label != "EC PARAMETERS"
                                                            : label.ends_with("PUBLIC KEY") ||
                                                                  (label == "CERTIFICATE" && blocks.empty());
-            if (counts) blocks.push_back(from_begin.substr(0, from_begin.size() - text.size()));
+            if (counts) {
+                blocks.push_back(from_begin.substr(0, from_begin.size() - text.size()));
+            } else if (label == "CERTIFICATE") {
+                const char* cause = "a certificate after the first block is taken for part of a chain";
+                set_.passed_over.push_back({Error(ErrorKind::ambiguous, cause)});
+            }
         }
         check_between_blocks(text);
         if (blocks.size() < 2) return false;

@@ -1,3 +1,5 @@
+#include "trust/signer.hpp"
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,15 +20,16 @@ namespace {
 enum class NamedSigner : std::uint8_t { nobody, this_key, another_key };
 
 /// A bare signature names no key, and a damaged one is of no use to anyone.
-NamedSigner signer_named_in(ByteView saved, const KeyFile& key) try {
+NamedSigner signer_named_in(ByteView saved, const KeyFile* key) try {
     const std::string text = decode_text(saved);
     const Container* container = recognise_container(text);
     if (container == nullptr) return NamedSigner::nobody;
     const std::unique_ptr<Envelope> envelope = container->parse(text, {});
+    if (key == nullptr) return NamedSigner::another_key;
     const SignatureClaim claim = envelope->claim();
     const bool same =
-        claim.id ? claim.id == id_of(key)
-                 : claim.key != nullptr && std::ranges::equal(claim.key->bytes(), key.public_key.bytes());
+        claim.id ? claim.id == id_of(*key)
+                 : claim.key != nullptr && std::ranges::equal(claim.key->bytes(), key->public_key.bytes());
     return same ? NamedSigner::this_key : NamedSigner::another_key;
 } catch (const Error& error) {
     return error.kind() == ErrorKind::unsupported ? NamedSigner::another_key : NamedSigner::nobody;
@@ -71,7 +74,9 @@ std::string FileSigner::suffix() const {
     return options_.format == SignatureFormat::minisign ? ".minisig" : ".sig";
 }
 
-bool FileSigner::check_replaceable(const std::string& path) const {
+bool FileSigner::check_replaceable(const std::string& path) const { return check_replaceable_by(key_, path); }
+
+bool check_replaceable_by(const KeyFile* key, const std::string& path) {
     if (path == "-" || descriptor_named(path) || !identity_of(path) || access(path.c_str(), R_OK) != 0)
         return false;
     InputFile file(path);
@@ -79,9 +84,10 @@ bool FileSigner::check_replaceable(const std::string& path) const {
     if (!saved.embeds() && file.size() > kSignatureTextLimit) return false;
     const ByteView text = saved.embeds() ? saved.header() : saved.whole();
     if (is_openpgp_signature(text)) throw Error(ErrorKind::exists, path + " is an OpenPGP signature");
-    const NamedSigner signer = signer_named_in(text, *key_);
+    const NamedSigner signer = signer_named_in(text, key);
     if (signer == NamedSigner::another_key)
-        throw Error(ErrorKind::exists, path + " is another key's signature");
+        throw Error(ErrorKind::exists, path + (key != nullptr ? " is another key's signature"
+                                                              : " is a signature that names its key"));
     return signer == NamedSigner::this_key;
 }
 

@@ -17,7 +17,7 @@ import { readKeyFile, warmUp } from "./searcher.js";
  * @property {string} [warning] Why the file in use is not the host's.
  */
 
-/** @typedef {{bytes: ArrayBuffer, fetched: number}} Copy What the store "state" holds under "keys". */
+/** @typedef {{bytes: ArrayBuffer, fetched: number, isFromGate?: boolean}} Copy What the store "state" holds under "keys". */
 
 const KEYS_URL = new URL("keys.json", import.meta.url);
 const VERSION_1_COPY = `edhs keys ${FOLDER}keys.json`; // In localStorage, which is too small for cancellations.
@@ -172,12 +172,14 @@ export class KeyStore {
     }
     await this.#restored;
     if (response?.status === 304) bytes = this.#copy?.bytes;
-    if (response && response.status in WITHDRAWALS) {
+    const isFromGate = response?.headers.has("Edhs-Gate");
+    const isProxy = this.#copy?.isFromGate && !isFromGate; // Some answer 404 while edhs-gate is down.
+    if (response && response.status in WITHDRAWALS && !(isProxy && response.status === 404)) {
       this.keys = { problem: `No keys: keys.json ${WITHDRAWALS[response.status]} this page (status ${response.status}).` };
       this.#copy = null;
       await save(null);
     } else if (bytes) {
-      await (this.#reading = this.#take({ bytes, fetched: Date.now(), tag: response?.headers.get("ETag") ?? null }));
+      await (this.#reading = this.#take({ bytes, fetched: Date.now(), isFromGate, tag: response?.headers.get("ETag") ?? null }));
     } else if (!this.keys.file) {
       this.keys = { problem: NO_COPY };
     }
