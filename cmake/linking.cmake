@@ -19,7 +19,7 @@ function(edhs_link_archives target)
     add_dependencies(${target} ${ours})
   endforeach()
   target_link_libraries(${target} PRIVATE edhs_front_headers)
-  target_link_directories(${target} PRIVATE ${EDHS_ARCHIVES} ${EDHS_DEPS_STATIC_LIBRARY_DIRS})
+  target_link_directories(${target} PRIVATE ${EDHS_DEPS_STATIC_LIBRARY_DIRS})
 
   set(names ${EDHS_DEPS_STATIC_LIBRARIES})
   list(REMOVE_ITEM names m dl pthread) # Parts of the C library.

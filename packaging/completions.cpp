@@ -111,7 +111,7 @@ _edhs() {
     }
     for (const Usage& usage : usages) text += bash_case(usage);
     return text + R"sh(    esac
-    read -ra COMPREPLY <<<"$(compgen -W "$words" -- "$current" | tr '\n' ' ')"
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }
 complete -F _edhs edhs
 )sh";

@@ -92,7 +92,7 @@ def test_a_dangling_link_is_followed(sh):
     sh("edhs verify -p d/public -s d/sig /dev/null; test -L out -a -L k.key -a -L k.pub")
     assert mode("d/secret") == 0o600
     sh("ln -s loop loop; ln -s same one.key; ln -s ./same one.pub")
-    assert "symbolic links" in sh("edhs sign -k k.key -o loop /dev/null", 2).err
+    assert "symbolic link" in sh("edhs sign -k k.key -o loop /dev/null", 2).err.lower()
     assert "are one file" in sh("edhs keygen -o one --force", 2).err
 
 

@@ -19,18 +19,23 @@ constexpr std::string_view kBackendNames[] = {"portable", "adx", "avx2", "ifma"}
 
 enum Feature : std::uint8_t { kAdx = 1, kAvx2 = 2, kIfma = 4 };
 
+/// Not by __builtin_cpu_supports: Clang's does not know ADX, and not every runtime library has it.
 unsigned detect_features() noexcept {
     unsigned features = 0;
 #ifdef __x86_64__
-    // The builtin also asks whether the system saves the vector registers, but Clang's does not know ADX.
-    __builtin_cpu_init();
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-    if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) == 0) return 0;
-    const auto has = [ebx](unsigned bits) { return (ebx & bits) == bits; };
-    if (has(bit_BMI | bit_BMI2 | bit_ADX)) features |= kAdx;
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) features |= kAvx2;
-    if (__builtin_cpu_supports("avx512f") &&
-        has(bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL | bit_AVX512IFMA)) {
+    unsigned basic = 0, extended = 0, saved = 0;
+    [[maybe_unused]] unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    if (__get_cpuid_count(7, 0, &eax, &extended, &ecx, &edx) == 0) return 0;
+    __cpuid(1, eax, ebx, basic, edx);
+    const auto has = [](unsigned word, unsigned bits) { return (word & bits) == bits; };
+    // The registers that the system saves: those of SSE and AVX, and three more sets for AVX-512.
+    constexpr unsigned kAvxState = 0x06, kAvx512State = 0xe6;
+    if (has(basic, bit_OSXSAVE)) asm volatile("xgetbv" : "=a"(saved), "=d"(edx) : "c"(0));
+
+    if (has(extended, bit_BMI | bit_BMI2 | bit_ADX)) features |= kAdx;
+    if (has(saved, kAvxState) && has(basic, bit_AVX | bit_FMA) && has(extended, bit_AVX2)) features |= kAvx2;
+    if (has(saved, kAvx512State) &&
+        has(extended, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL | bit_AVX512IFMA)) {
         features |= kIfma;
     }
 #endif

@@ -51,10 +51,9 @@ bool is_named(const Argument& argument, std::string_view name) {
 
 /// The options of a `Usage`, as getopt_long wants them.
 struct OptionTable {
-    static constexpr int kPositional = 1;  ///< What getopt_long gives for a word that is no option.
     static constexpr int kLong = 256;
 
-    std::string letters = "-:";  ///< Keep the words in order, and print nothing.
+    std::string letters = "+:";  ///< Keep the words in order, and print nothing.
     Texts long_names;
     std::vector<option> longs;
 
@@ -149,11 +148,13 @@ void store_arguments(const Usage& usage, Words words) {
     Values values(usage);
     while (optind < count) {
         const std::string_view word = argv[optind];
+        if (word == "-" || !word.starts_with('-')) {  // C libraries differ on these.
+            values.add_positional(argv[optind++]);
+            continue;
+        }
         const int found = getopt_long(count, argv, table.letters.c_str(), table.longs.data(), nullptr);
         if (found == -1) break;  // At "--".
-        if (found == OptionTable::kPositional) {
-            values.add_positional(optarg);
-        } else if (word.starts_with("--")) {
+        if (word.starts_with("--")) {
             values.add_option(std::string(word.substr(0, word.find('='))), found, optarg);
         } else {
             values.add_option({'-', static_cast<char>(found == '?' || found == ':' ? optopt : found)}, found,
