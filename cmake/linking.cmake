@@ -44,6 +44,7 @@ function(edhs_link_archives target)
   check_linker_flag(CXX "-static-libstdc++;-static-libgcc" EDHS_HAS_STATIC_RUNTIME)
   if(EDHS_HAS_STATIC_LIBC AND NOT shared)
     target_link_libraries(${target} PRIVATE edhs_static_program)
+    set_target_properties(${target} PROPERTIES SKIP_BUILD_RPATH ON) # With one, a static PIE crashes as it starts.
     target_link_options(${target} PRIVATE LINKER:--wrap=dlopen,--wrap=CONF_modules_load_file_ex)
     if(arg_SERVER)
       target_link_options(${target} PRIVATE -static-pie)

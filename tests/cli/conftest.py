@@ -42,6 +42,13 @@ def sanitized():
 
 
 @pytest.fixture
+def natively():
+    """Skips the test where `./dev aarch64-tarball` runs the tool under qemu."""
+    if "EDHS_EMULATED" in os.environ:
+        pytest.skip("qemu has no high bauds, and cannot be run by valgrind")
+
+
+@pytest.fixture
 def vectors():
     """vectors(name) gives the path and the records of a public vector file, or skips the test."""
 

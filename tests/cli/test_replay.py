@@ -179,7 +179,7 @@ def test_a_reset_is_no_wrong_answer_unless_it_always_comes(sh, device, kind, sta
     assert "warning" not in sh("edhs replay few --port $PORT --protected", 1).err
 
 
-def test_the_baud_reaches_the_port(sh, device):
+def test_the_baud_reaches_the_port(sh, device, natively):
     for option, speed in ("--baud 3000000", termios.B3000000), ("", termios.B115200):
         sh(f"edhs replay few --port $PORT {option}")
         assert termios.tcgetattr(device.port)[4:6] == [speed, speed]

@@ -267,7 +267,7 @@ def test_sizes_and_paths_in_a_list(sh, lines, flags, status, words):
 
 
 @needs("valgrind")
-def test_the_method_that_is_asked_for_runs(sh, sanitized):
+def test_the_method_that_is_asked_for_runs(sh, sanitized, natively):
     """The methods agree in every verdict, so they are told apart by counting instructions."""
     if sanitized:
         pytest.skip("valgrind cannot run a sanitized build")
