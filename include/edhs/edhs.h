@@ -1,8 +1,8 @@
 /* The C API, for C and for other languages. See docs/library.md.
  *
  * No function throws, keeps a pointer or needs setting up, and all may be called from many threads at once;
- * only a verifier, and a keyring while it is being filled, are for one thread at a time. A pointer to bytes
- * may be null where its size is 0.
+ * only an edhs_verifier, and a keyring while it is being filled, are for one thread at a time. A pointer to
+ * bytes may be null where its size is 0.
  *
  * A function that makes an object sets it to null on failure, and null may be freed.
  *

@@ -81,6 +81,9 @@ inline constexpr std::size_t kKeyTextLimit = 65536;
 /// A key that is out of date is an error too. A `Keyring` judges dates at any time.
 [[nodiscard]] KeyFile parse_public_key(ByteView text, const KeyReadOptions& options = {});
 
+/// Throws that error, for a key that was read a while ago.
+void require_in_date(const KeyFile& key);
+
 /// A bare seed, which looks just like a public key, is taken only if `options.format` is set.
 [[nodiscard]] KeyFile parse_secret_key(ByteView text, const KeyReadOptions& options = {});
 

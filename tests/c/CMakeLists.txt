@@ -8,7 +8,7 @@ foreach(program test_c test_c_keyring ask_c)
   if(EDHS_FUZZ) # UBSan's checks of C++ types are in its C++ runtime.
     set_target_properties(${program} PROPERTIES LINKER_LANGUAGE CXX)
   endif()
-  target_link_libraries(${program} PRIVATE edhs::c PkgConfig::EDHS_DEPS)
+  target_link_libraries(${program} PRIVATE edhs::c PkgConfig::EDHS_DEPS Threads::Threads)
 endforeach()
 target_compile_definitions(test_c PRIVATE EDHS_VERSION="${PROJECT_VERSION}")
 add_test(NAME c COMMAND test_c)

@@ -1,5 +1,6 @@
 /* The C API's keyrings, tokens, QR codes and gate. tests/agreement holds their verdicts against the tool's.
  */
+#include <pthread.h>
 #include <sodium.h>
 #include <stdlib.h>
 
@@ -55,6 +56,20 @@ static void test_revocation(void) {
     edhs_keyring_free(keyring);
 }
 
+typedef struct {
+    edhs_token_verifier* verifier;
+    const char* token;
+    int status, wrong_answers;
+} token_job;
+
+static void* verify_often(void* argument) {
+    token_job* job = argument;
+    for (int i = 0; i < 4000; ++i)
+        job->wrong_answers +=
+            edhs_token_verify(NULL, job->verifier, job->token, strlen(job->token)) != job->status;
+    return NULL;
+}
+
 static void test_tokens(void) {
     /* {"alg":"EdDSA"} and {"aud":"a"} */
     char good[200] = "eyJhbGciOiJFZERTQSJ9.eyJhdWQiOiJhIn0";
@@ -79,6 +94,15 @@ static void test_tokens(void) {
     CHECK(answers[0] == NULL && answers[1] == NULL && answers[2] != NULL &&
           strcmp((const char*)answers[2]->message, "{\"aud\":\"a\"}") == 0);
     edhs_answer_free(answers[2]);
+
+    char forged[200];
+    memcpy(forged, good, sizeof forged);
+    forged[size + 1] = forged[size + 1] == 'A' ? 'B' : 'A';
+    token_job ours = {right, good, EDHS_OK, 0}, theirs = {right, forged, EDHS_INVALID, 0};
+    pthread_t thread;
+    CHECK(pthread_create(&thread, NULL, verify_often, &theirs) == 0);
+    verify_often(&ours);
+    CHECK(pthread_join(thread, NULL) == 0 && ours.wrong_answers == 0 && theirs.wrong_answers == 0);
     edhs_token_verifier_free(right);
     edhs_token_verifier_free(wrong);
 }

@@ -131,11 +131,15 @@ def visit(gate, entered, left=None):
         (visit("east", 10) + visit("west", 12) + visit("east", 10, 11) + visit("west", 12, 13), []),
     ],
 )
-def test_an_undo_ends_only_the_visit_that_it_names(admissions, entries, inside):
+def test_an_undo_ends_only_the_visit_that_it_names(sh, admissions, entries, inside):
     export(*entries)
     for status in 1, 0:
         admissions("merge export", status)
         assert [gate for (gate,) in query("SELECT gate FROM seen WHERE message = 'x'")] == inside
+    Path("history").write_text(admissions("list --history").out)
+    for status in 1, 0:
+        sh("edhs admissions merge history --create --seen copy.db", status)
+        assert sh("edhs admissions count --seen copy.db").out == admissions("count").out
 
 
 def test_merging_reports_no_second_entry_that_never_happened(sh, admissions):

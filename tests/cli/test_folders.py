@@ -221,3 +221,8 @@ def test_a_good_copy_here_does_not_answer_for_a_bad_one_beside_the_list(sh, name
     sh(f"{SIGN}; {check}; cp d/b b; echo changed > d/b")
     assert "both here and in d" in sh(check, 2).err
     sh(f"{check} --root d", 1)
+
+
+def test_a_file_that_is_the_same_from_both_places_is_no_choice(sh):
+    sh("mkdir here sums; cd here; sha256sum ../d/b > ../sums/S; edhs sign -k ../k.key ../sums/S")
+    assert sh("cd here; edhs verify -p ../k.pub --check -s ../sums/S.sig").out == "../d/b: valid\n"

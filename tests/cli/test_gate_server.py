@@ -416,5 +416,8 @@ def test_an_undo_that_found_nobody_finds_nobody_again(server, issue):
 def test_a_new_token_reaches_every_server_of_the_database(server):
     with serving("--new-token") as second:
         time.sleep(1.1)
+        new = {"Authorization": f"Bearer {second.token}"}
+        admission = {"message": "seat 1", "first_seen": EARLY}
+        assert server.request("/admitted", admission, new).status == 401  # It must be sent again.
+        assert json.loads(server.request("/admitted", admission, new).body)["added"] == 1
         assert server.request("/count").status == 401
-        assert server.request("/count", headers={"Authorization": f"Bearer {second.token}"}).status == 200

@@ -173,19 +173,24 @@ def test_a_key_set_publishes_every_revoked_key(sh):
     assert "revoked" in sh("edhs verify -p keys.json -p k1.pub m", 1).out
 
 
-@pytest.mark.parametrize("form", ["pem", "hex", "base64", "base58", "openssh", "minisign", "jwk", "jwks"])
+@pytest.mark.parametrize("form", ["pem", "hex", "base64", "openssh", "minisign", "jwk", "jwks"])
 def test_a_key_that_is_appended_to_a_remark_is_revoked_or_named(sh, rotated, form):
     sh(f"edhs key convert old.pub --format {form} > key")
     verify = "edhs verify -p old.pub -r revoked -s old.sig m"
-    assert "revoked" in sh(f"echo '# none' | cat - key > revoked; {verify}", 1).out
-    assert sh(f"printf '# none' | cat - key > revoked; {verify} || echo status $?").out[-2] in "12"
+    for remarks in "# none", "# " + "-" * 70, "#" * 70, "# leaked in " + "ab" * 32:
+        assert "revoked" in sh(f"echo '{remarks}' | cat - key > revoked; {verify}", 1).out
+    for remark in "# none", "# None so far.":
+        sh(f"printf '{remark}' | cat - key > revoked; {verify}", 2 if form in ("pem", "jwks") else 1)
 
 
 def test_an_ssh_key_may_be_commented_out_but_not_joined_to_a_comment(sh, rotated):
     old, new = (sh(f"edhs key convert {k}.pub --format openssh").out.strip() for k in ("old", "new"))
-    for text, expected in [(f"#{old}", 0), (f"# was: {old}", 0), (f"{new} bob@host{old}", 2)]:
+    for text, expected in [(f"#{old}", 0), (f"# was: {old}", 0), (f"{new} bob@host{old}", 1)]:
         Path("revoked").write_text(text + "\n")
         sh("edhs verify -p old.pub -r revoked -s old.sig m", expected)
+    for end, expected in [("\n# ", 0), ("\n# end", 1), (" bob@host", 1)]:
+        Path("ring").write_text(f"{old}\n{new}{end}@revoked {old}\n")
+        sh("edhs verify -p ring --sig-format hex -s old.sig m", expected)
 
 
 def test_a_slip_in_a_marker_trusts_no_key(sh):

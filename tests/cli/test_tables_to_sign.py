@@ -140,10 +140,16 @@ def test_a_value_that_ends_with_a_space_needs_quotes(issue):
 
 def test_a_lone_column_signs_no_delimiter(issue):
     assert issue('Order\no1,\no2;\n"o3,"\n', flags="--template 'g{Order}'")[0] == ["go1", "go2", "go3,"]
-    assert issue("Order\no1\no2,refunded\n", 2, "--template 'g{Order}'")[0] == ["go1"]
+    assert issue("Order\no1\no2,refunded\no3;refunded\n", 2, "--template 'g{Order}'")[0] == ["go1"]
 
 
-@pytest.mark.parametrize("rest", ["Seat,Order,Name\ns2,o2,Bo\n", "Order,Guest,Seat\no2,Bo,s2\n"])
+@pytest.mark.parametrize(
+    "rest", ["Seat,Order,Name\ns2,o2,Bo\n", "Order,Guest,Seat\no2,Bo,s2\n", "Order,Guest\no2,Bo\n"]
+)
 def test_nothing_is_signed_under_a_header_that_differs(issue, rest):
     signed, told = issue(f"Order,Seat,Name\no1,s1,Ann\n{rest}", 2)
     assert signed == messages(1) and "line 3: a second header, with other columns" in told
+
+
+def test_cells_may_repeat_their_columns_names(issue):
+    assert issue("Order,Seat,Parking\no1,Seat,Parking\no2,order,no\n")[0] == ["o1;Seat", "o2;order"]

@@ -96,3 +96,11 @@ def test_a_jwk_set_serves_the_calls_for_bare_signatures():
     )
     assert len(keyring) == 2
     assert edhs.scan(keyring.bare_keys(), edhs.pack(keys[1], MESSAGE, 8)).key == 1
+
+
+def test_the_public_half_of_a_minisign_key_needs_the_trusted_comment():
+    secret = edhs.SecretKey.load(edhs.SecretKey.generate().encode("minisign"))
+    saved = edhs.sign_file(secret, MESSAGE, format="signify")
+    with pytest.raises(edhs.Error, match="pass format='signify'"):
+        edhs.verify_file(secret.public_key, saved, MESSAGE)
+    edhs.verify_file(secret.public_key, saved, MESSAGE, format="signify")

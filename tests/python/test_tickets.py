@@ -1,5 +1,7 @@
 """QR codes and the gate."""
 
+import json
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -57,3 +59,31 @@ def test_a_gate_needs_its_event_and_its_database(tmp_path):
     with pytest.raises(edhs.Error, match="create=True"):
         edhs.Gate(KEY.public_key, tmp_path / "mistyped.db", accept="sat;")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_ticket_may_come_as_the_bytes_of_its_text():
+    for encoding in "base10", "base45", "base64url":
+        assert edhs.unpack(KEY.public_key, edhs.pack(KEY, b"seat 8", encoding=encoding).encode()) == b"seat 8"
+
+
+def test_the_rules_of_a_key_set_are_not_dropped():
+    key_set = b'{"keys":[%s],"accept":["gala;"]}' % KEY.public_key.encode("jwk")
+    with pytest.raises(edhs.Error, match="load it as a keyring"):
+        edhs.PublicKey.load(key_set)
+    with pytest.raises(edhs.InvalidSignature, match="not for this gate"):
+        edhs.unpack(edhs.Keyring.load(key_set), edhs.pack(KEY, b"fair;1"))
+
+
+def test_a_key_that_expires_once_it_is_loaded_vouches_no_more():
+    expiry = int(time.time()) + 3
+    key = edhs.PublicKey.load(json.dumps(json.loads(KEY.public_key.encode("jwk")) | {"exp": expiry}))
+    keys = [key, edhs.PreparedKey(key), edhs.PublicKey(key)]
+    time.sleep(max(expiry - time.time(), 0) + 0.1)
+    signature = edhs.sign(KEY, b"a")
+    for each in keys:
+        with pytest.raises(edhs.Error, match="expired"):
+            edhs.verify(each, signature, b"a")
+        with pytest.raises(edhs.InvalidSignature, match="expired"):
+            edhs.unpack(each, edhs.pack(KEY, b"a"))
+        assert edhs.verify_batch(each, [signature], [b"a"]) == [False]
+        assert edhs.untruncate_batch(each, [signature[:62]], [b"a"]) == [None]

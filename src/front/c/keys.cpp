@@ -95,6 +95,7 @@ int edhs_use_key(edhs_signed* item, const edhs_key* key) noexcept {
         required(item, "the item").public_key = nullptr;
         item->public_key_size = 0;
         const PublicKey& public_key = bare_key(key).public_key;
+        require_in_date(key->file);
         item->public_key = public_key.bytes().data();
         item->public_key_size = public_key.bytes().size();
         item->scheme = static_cast<int>(public_key.scheme());

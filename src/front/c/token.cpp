@@ -1,10 +1,14 @@
 #include "edhs/token.hpp"
 
+#include <mutex>
+
 #include "c/keyring.hpp"
 
 struct edhs_token_verifier {
     std::unique_ptr<const edhs::Keyring> keys;
     edhs::TokenVerifier verifier;
+    /// Held from a call's start to its end, since the answers lie in the verifier.
+    std::unique_ptr<std::mutex> turn = std::make_unique<std::mutex>();
 };
 
 namespace edhs::capi {
@@ -44,7 +48,8 @@ int edhs_token_verify(edhs_answer** answer, edhs_token_verifier* verifier, const
     const AnswerOutput output(answer);
     return catching([&] {
         const std::string_view text = text_of(view(token, size, "the token"));
-        return status_of_token(required(verifier, "the verifier").verifier.verify(text), output);
+        const std::lock_guard lock(*required(verifier, "the verifier").turn);
+        return status_of_token(verifier->verifier.verify(text), output);
     });
 }
 
@@ -54,8 +59,10 @@ int edhs_token_verify_each(edhs_answer** answers, edhs_token_verifier* verifier,
     const auto convert = [&](std::size_t i) {
         return text_of(view(tokens[i].data, tokens[i].size, "a token"));
     };
+    std::unique_lock<std::mutex> lock;
     const auto judge = [&](const auto& texts) {
-        return required(verifier, "the verifier").verifier.verify(std::span<const std::string_view>(texts));
+        if (!lock) lock = std::unique_lock(*required(verifier, "the verifier").turn);
+        return verifier->verifier.verify(std::span<const std::string_view>(texts));
     };
     const auto conclude = [&](const RecordAnswer& token, std::size_t i) {
         return status_of_token(token, AnswerOutput(answers != nullptr ? answers + i : nullptr));

@@ -127,8 +127,10 @@ int edhs_unpack(uint8_t* output, size_t* size, size_t* signer, const edhs_key* c
         Output out(output, size);
         if (keys == nullptr || key_count == 0) throw Error(ErrorKind::bad_argument, "there are no keys");
         std::vector<PublicKey> public_keys;
-        for (const edhs_key* key : std::span(keys, key_count))
+        for (const edhs_key* key : std::span(keys, key_count)) {
             public_keys.push_back(bare_key(key).public_key);
+            require_in_date(key->file);
+        }
 
         const edhs_payload& given = required(payload, "the payload");
         const Bytes bytes = decode_payload(text_of(view(given.text, given.size, "the payload's text")),

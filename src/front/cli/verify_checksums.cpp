@@ -67,9 +67,11 @@ SignedChecksums read_by_signature(const VerifyArguments& arguments, const Signat
 std::string root_of_list(const std::string& list, std::span<const Checksum> entries) {
     std::string folder = directory_of(list);
     if (is_same_entry(folder + ".", "./.")) return {};
+    const std::string beside = folder;
     const auto holds_any = [&](const std::string& prefix) {
         return std::ranges::any_of(entries, [&](const Checksum& entry) {
-            return !entry.path.starts_with('/') && access((prefix + entry.path).c_str(), F_OK) == 0;
+            return !entry.path.starts_with('/') && access((prefix + entry.path).c_str(), F_OK) == 0 &&
+                   !is_same_entry(beside + entry.path, "./" + entry.path);
         });
     };
     if (!holds_any(folder)) return {};

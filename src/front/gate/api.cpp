@@ -100,7 +100,7 @@ Response Api::route(const Request& request) {
     for (const Route& each : kRoutes) {
         if (each.path != request.path) continue;
         follow_token();
-        if (!knows(request)) {
+        if (!request.was_known || !knows(request)) {
             return with_header(error_response(401, "the stewards' token is missing or wrong"),
                                "WWW-Authenticate", "Bearer");
         }

@@ -161,6 +161,7 @@ private:
         Connections::Entry& entry = *entry_of(request.connection);
         if (!connections.enter(entry, Phase::working)) return MHD_NO;
         request.body = sent.body;
+        request.was_known = sent.is_known;
         const Response response = service->answer(request);
         connections.enter(entry, Phase::writing);
         return send_response(request.connection, response);

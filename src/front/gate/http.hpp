@@ -17,6 +17,7 @@ inline constexpr std::size_t kMaxBody = std::size_t{1} << 20;
 struct Request {
     MHD_Connection* connection;
     std::string_view method, path, body;
+    bool was_known = false;  ///< When its headers came. Otherwise its body was not kept.
 
     /// Empty if it is absent.
     [[nodiscard]] std::string_view header(const char* name) const;

@@ -1,6 +1,7 @@
 #include "python/arguments.hpp"
 
 #include "base/domain.hpp"
+#include "edhs/keyring.hpp"
 #include "format/protocol.hpp"
 
 namespace edhs::python {
@@ -78,14 +79,18 @@ Domain Arguments::domain(nb::handle context, const Name& variant) {
 
 PublicKey Arguments::key(nb::handle key) {
     if (PyObject_CheckBuffer(key.ptr()) != 0) return key_from_bytes(bytes(key, "a public key"));
-    if (const PreparedKey* prepared = as_prepared(key)) return prepared->key();
-    if (!nb::isinstance<LoadedPublicKey>(key)) refuse_type(key, "a public key", "bytes or a PublicKey");
-    return bare(nb::cast<const LoadedPublicKey&>(key)).public_key;
+    const DatedPreparedKey* prepared = as_prepared(key);
+    if (prepared == nullptr && !nb::isinstance<LoadedPublicKey>(key))
+        refuse_type(key, "a public key", "bytes or a PublicKey");
+    const KeyFile& file =
+        prepared != nullptr ? prepared->origin : bare(nb::cast<const LoadedPublicKey&>(key));
+    require_in_date(file);
+    return file.public_key;
 }
 
-const PreparedKey* as_prepared(nb::handle key) {
-    return !PyBytes_CheckExact(key.ptr()) && nb::isinstance<PreparedKey>(key)
-               ? nb::cast<const PreparedKey*>(key)
+const DatedPreparedKey* as_prepared(nb::handle key) {
+    return !PyBytes_CheckExact(key.ptr()) && nb::isinstance<DatedPreparedKey>(key)
+               ? nb::cast<const DatedPreparedKey*>(key)
                : nullptr;
 }
 
@@ -101,6 +106,8 @@ nb::tuple items_of(nb::handle iterable, const char* what) {
 }
 
 nb::tuple keys_of(nb::handle keys, std::size_t count) {
+    if (nb::isinstance<Keyring>(keys))
+        throw nb::type_error("a batch takes each signature's key, as from Keyring.bare_keys()");
     if (!is_one_key(keys)) return items_of(keys, "the public keys");
     return nb::tuple(nb::make_tuple(keys) * nb::int_(count));
 }

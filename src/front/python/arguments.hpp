@@ -24,6 +24,11 @@ struct LoadedPublicKey : KeyFile {
 };
 struct LoadedSecretKey : KeyFile {};
 
+/// Python's `PreparedKey`, which keeps the dates of the key that it was made from.
+struct DatedPreparedKey : PreparedKey {
+    KeyFile origin;
+};
+
 /// Becomes Python's `InvalidSignature`.
 struct InvalidSignature : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -50,7 +55,8 @@ public:
     /// A context alone means the variant `ctx`.
     Domain domain(nb::handle context, const Name& variant);
 
-    /// A loaded or prepared key, if it is one for bare signatures; or bytes, whose length gives the scheme.
+    /// A loaded or prepared key, if it is one for bare signatures and in date; or bytes, whose length gives
+    /// the scheme.
     PublicKey key(nb::handle key);
 
 private:
@@ -60,7 +66,7 @@ private:
 };
 
 /// Null unless `key` is one.
-const PreparedKey* as_prepared(nb::handle key);
+const DatedPreparedKey* as_prepared(nb::handle key);
 
 /// The key, if it is one for bare signatures.
 const KeyFile& bare(const KeyFile& key);

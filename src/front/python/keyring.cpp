@@ -46,6 +46,8 @@ Keyring keyring_of(nb::handle keys) {
             TrustedKey trusted = trusted_key(file);
             trusted.says_minisign = file.says_minisign;
             keyring.add(std::move(trusted));
+        } else if (const DatedPreparedKey* prepared = as_prepared(key)) {
+            keyring.add(trusted_key(prepared->origin));
         } else {
             keyring.add({Arguments().key(key), KeyFormat::raw});
         }

@@ -20,6 +20,18 @@ KeyReadOptions reading(const Name& format, const Name& scheme) {
 
 LoadedSecretKey loaded(const SecretKey& key) { return {{key.public_key(), key, KeyFormat::raw}}; }
 
+/// Whatever may stand for a public key, as a bare one with the dates that it has.
+KeyFile with_dates(nb::handle key) {
+    KeyFile bare_key{Arguments().key(key), {}, KeyFormat::raw};
+    if (const DatedPreparedKey* prepared = as_prepared(key)) return prepared->origin;
+    if (nb::isinstance<LoadedPublicKey>(key)) {
+        const auto& file = nb::cast<const LoadedPublicKey&>(key);
+        bare_key.valid_after = file.valid_after;
+        bare_key.valid_before = file.valid_before;
+    }
+    return bare_key;
+}
+
 LoadedPublicKey load_public(nb::handle text, const Name& format, const Name& scheme) {
     Arguments arguments;
     const Name path = path_in(text);
@@ -91,9 +103,7 @@ void add_public_key(nb::module_& module) {
     key_class<LoadedPublicKey>(module, "PublicKey", "A public key. The length of its bytes gives its scheme.")
         .def(
             "__init__",
-            [](LoadedPublicKey* self, nb::handle key) {
-                new (self) LoadedPublicKey{{Arguments().key(key), {}, KeyFormat::raw}};
-            },
+            [](LoadedPublicKey* self, nb::handle key) { new (self) LoadedPublicKey{with_dates(key)}; },
             "key"_a)
         .def_static("load", load_public, "text"_a, nb::kw_only(), "format"_a = nb::none(),
                     "scheme"_a = nb::none(),
@@ -117,7 +127,7 @@ void add_public_key(nb::module_& module) {
 
 void add_secret_key(nb::module_& module) {
     const auto public_half = [](const LoadedSecretKey& key) {
-        LoadedPublicKey half{key};
+        LoadedPublicKey half{key, key.format == KeyFormat::minisign};
         half.secret_key.reset();
         return half;
     };
@@ -147,12 +157,16 @@ void add_secret_key(nb::module_& module) {
 void add_keys(nb::module_& module) {
     add_public_key(module);
     add_secret_key(module);
-    nb::class_<PreparedKey>(module, "PreparedKey",
-                            "A public key with tables, for many signatures by one issuer.", nb::is_final())
+    nb::class_<DatedPreparedKey>(
+        module, "PreparedKey", "A public key with tables, for many signatures by one issuer.", nb::is_final())
         .def(
             "__init__",
-            [](PreparedKey* self, nb::handle key) { new (self) PreparedKey(Arguments().key(key)); }, "key"_a)
-        .def("__bytes__", [](const PreparedKey& key) { return to_python(key.key().bytes()); });
+            [](DatedPreparedKey* self, nb::handle key) {
+                const KeyFile origin = with_dates(key);
+                new (self) DatedPreparedKey{PreparedKey(origin.public_key), origin};
+            },
+            "key"_a)
+        .def("__bytes__", [](const DatedPreparedKey& key) { return to_python(key.key().bytes()); });
 }
 
 }  // namespace edhs::python

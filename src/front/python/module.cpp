@@ -18,7 +18,7 @@ std::string advice_for(const Error& error) {
                (error.remedy_value().empty() ? "" : quote + error.remedy_value() + quote);
     };
     if (error.kind() == ErrorKind::passphrase_needed) return "pass passphrase=";
-    if (error.kind() == ErrorKind::wrong_protocol)
+    if (error.kind() == ErrorKind::wrong_protocol && error.remedy_value() != "signify")
         return "sign_file and verify_file speak the key's protocol, and key.bare() is the key without one";
     switch (error.remedy()) {
         case Remedy::take_public_half: return "use SecretKey.load(text).public_key";

@@ -44,7 +44,6 @@ nb::bytes draw_code(nb::handle payload, const std::string& format, const std::st
 ScanAnswer scan_one(Arguments& arguments, const Search& search, nb::handle keys, nb::handle payload) {
     GateOptions options = options_for_unpacking(search.options);
     options.rules.max_bits = search.max_bits;
-    options.encoding = encoding_of(payload);
     Gate gate(bare_keyring_of(keys), options);
     const std::string_view text = text_of(arguments.text(payload, "the payload"));
     ScanAnswer answer = without_gil([&] { return gate.scan(text); });

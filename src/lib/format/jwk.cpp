@@ -66,6 +66,10 @@ KeyFile read_jwk(std::string_view text, const KeyRequest& request) {
         throw Error(ErrorKind::ambiguous, "the key set does not hold exactly one key",
                     "pick one, as with jq '.keys[0]'");
     }
+    if (document.has("accept") || document.has("cancelled_sha256")) {
+        throw Error(ErrorKind::ambiguous, "the key set has rules for gates, which one key cannot carry",
+                    "load it as a keyring, or pick the key, as with jq '.keys[0]'");
+    }
     return read_jwk_object(Jwk(keys.front().text), secret, request);
 }
 

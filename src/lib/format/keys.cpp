@@ -117,12 +117,17 @@ KeyFile read_public_key(ByteView saved, const KeyReadOptions& options) {
     return read_key<Bytes>(saved, {options, KeyType::public_key, false});
 }
 
+void require_in_date(const KeyFile& key) {
+    if (!key.valid_after && !key.valid_before) return;
+    const std::string fault = trusted_key(key).out_of_date(current_time());
+    if (fault.empty()) return;
+    throw Error(ErrorKind::unsupported, fault, "to judge it at another time, load it as a keyring");
+}
+
 KeyFile parse_public_key(ByteView text, const KeyReadOptions& options) {
     KeyFile key = read_public_key(text, options);
-    if (!key.valid_after && !key.valid_before) return key;
-    const std::string fault = trusted_key(key).out_of_date(current_time());
-    if (fault.empty()) return key;
-    throw Error(ErrorKind::unsupported, fault, "to judge it at another time, load it as a keyring");
+    require_in_date(key);
+    return key;
 }
 
 KeyFile parse_secret_key(ByteView text, const KeyReadOptions& options) {

@@ -36,10 +36,11 @@ bool is_padded(const Dialect& dialect, std::string_view header) {
 /// A header of one column shows no delimiter, though its rows may end with one, or have further cells.
 void take_lone_value(Member& cell) {
     if (cell.is_quoted) return;
-    cell.text = cell.text.substr(0, cell.text.find_last_not_of(",\t;") + 1);
-    if (cell.text.find_first_of(",\t") == cell.text.npos) return;
+    constexpr std::string_view kDelimiters = ",;\t|";
+    cell.text = cell.text.substr(0, cell.text.find_last_not_of(kDelimiters) + 1);
+    if (cell.text.find_first_of(kDelimiters) == cell.text.npos) return;
     throw Error(ErrorKind::malformed, "more cells than the 1 of the header",
-                "put a cell that holds a comma in quotes");
+                "put a cell that holds a delimiter in quotes");
 }
 
 std::string listed(const std::vector<std::string>& names) {
@@ -260,11 +261,11 @@ bool Header::is_other_header(std::string_view row) const {
         return !name.empty() &&
                std::ranges::any_of(cells, [&](const std::string& cell) { return is_same_name(name, cell); });
     };
-    const auto is_named_in_row = [&](std::size_t column) {
-        return column != Shape::kNone && is_in_row(names_[column]);
-    };
-    return std::ranges::any_of(columns_, is_named_in_row) && std::ranges::count_if(names_, is_in_row) >= 2 &&
-           !std::ranges::equal(cells, names_, is_same_name);
+    // Ticked boxes may repeat their columns' names, so the first column, usually an id, must show its own.
+    if (!is_in_row(names_.front()) || std::ranges::equal(cells, names_, is_same_name)) return false;
+    const bool is_like_names = cells.size() > 1 && names_.size() > 1 && cells.front() == names_.front() &&
+                               row.find_first_of("0123456789") == row.npos;
+    return is_like_names || std::ranges::count_if(names_, is_in_row) >= 2;
 }
 
 bool Header::is_header(stream::Members cells) const {

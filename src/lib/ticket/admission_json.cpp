@@ -88,7 +88,7 @@ std::string to_json(const Admission& admission) {
     line.add("status", kAdmissionStatusNames[static_cast<std::size_t>(admission.status)]);
     ticket::add_message(line, admission.message);
     line.add("signer", admission.signer).add("first_seen", admission.first_seen).add("gate", admission.gate);
-    if (admission.status == Admission::Status::undone) {
+    if (admission.status == Admission::Status::undone || !admission.undone_at.empty()) {
         line.add("undone_at", admission.undone_at).add("undone_gate", admission.undone_gate);
     }
     if (!admission.id.empty()) line.add("scan", admission.id);

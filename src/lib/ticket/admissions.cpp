@@ -65,10 +65,11 @@ bool knows_undoing(Database& database, const Admission& entry) {
 /// A guest who leaves after a second entry leaves the first one standing.
 bool undo_second_entry(Database& database, const Admission& entry) {
     return database.change(
-        "UPDATE history SET undone_at = ?2, undo = ?5 WHERE message = ?1 AND status != 'valid' AND "
+        "UPDATE history SET undone_at = ?2, undo = ?5, undone_gate = ?6 WHERE message = ?1 AND status != "
+        "'valid' AND "
         "status = 'twice' AND undone_at IS NULL AND first_seen = ?3 AND gate IS ?4 AND NOT EXISTS "
         "(SELECT 1 FROM seen WHERE message = ?1 AND first_seen = ?3 AND gate IS ?4)",
-        entry.message, entry.undone_at, entry.first_seen, entry.gate, entry.id);
+        entry.message, entry.undone_at, entry.first_seen, entry.gate, entry.id, entry.undone_gate);
 }
 
 /// An undoing may arrive late. What then seemed a second entry after it was the guest's return, and stands.
@@ -179,10 +180,11 @@ MergeReport Admissions::merge(std::span<const Admission> entries) {
             ticket::normalise(entry);
             if (entry.status != Admission::Status::undone) {
                 merge_admission(*database_, entry, report);
-            } else {
-                ++(!knows_undoing(*database_, entry) && apply_undoing(*database_, entry) ? report.undone
-                                                                                         : report.known);
+                if (entry.undone_at.empty()) continue;
+                entry.id.clear();  // A second entry has its undoing in the same line, but not that one's id.
             }
+            ++(!knows_undoing(*database_, entry) && apply_undoing(*database_, entry) ? report.undone
+                                                                                     : report.known);
         }
     });
     return report;
@@ -190,6 +192,8 @@ MergeReport Admissions::merge(std::span<const Admission> entries) {
 
 std::string Admissions::token(bool renew) {
     std::string token;
+    if (!renew) database_->read([&] { token = database_->setting("token"); });
+    if (!token.empty()) return token;
     database_->write([&] {
         token = database_->setting("token");
         if (!token.empty() && !renew) return;

@@ -12,6 +12,7 @@
 #include "format/key_formats.hpp"
 #include "format/openssh_line.hpp"
 #include "format/ssh_blob.hpp"
+#include "trust/joined_revocations.hpp"
 #include "trust/lines.hpp"
 
 namespace edhs {
@@ -32,25 +33,6 @@ std::string_view after_remarks(std::string_view text) {
     if (!is_remark(text) || !is_utf8(text)) return text;
     while (is_remark(text)) take_line(text);
     return trimmed_start(without_byte_order_mark(trimmed_start(text)));
-}
-
-/// A key that is appended to a list without a last newline joins its remark or comment, and would revoke
-/// nothing. An SSH key that was commented out stands apart from what is before it.
-void refuse_joined_key(std::string_view remark) {
-    remark = trimmed(remark);
-    bool is_joined = false;
-    if (looks_like_openssh_line(remark)) {
-        const std::string_view before = remark.substr(0, remark.find(" AAAA"));
-        const std::string_view type = before.substr(before.find_last_of(" \t#") + 1);
-        is_joined = !type.starts_with("ssh-") && !type.starts_with("ecdsa-") && !type.starts_with("sk-");
-    } else {
-        const std::string_view word = remark.substr(remark.find_last_of(" \t") + 1);
-        is_joined = has_marker(remark, "\"kty\"") ||
-                    (word.size() >= kFewestKeyDigits && word.find_first_of(":.@") == word.npos);
-    }
-    if (!is_joined) return;
-    throw Error(ErrorKind::ambiguous, "a comment seems to end in a key",
-                "give the key a line of its own, or remove it");
 }
 
 /// A file that was cut short or zeroed may have just the length of a key without a frame, and would then
@@ -76,7 +58,7 @@ void refuse_stump(const TrustedKey& key) {
 /// Reads one file.
 class KeyringReader {
 public:
-    KeyringReader(const KeyReadOptions& options, ReadTo purpose) : options_(options), purpose_(purpose) {}
+    KeyringReader(KeyReadOptions options, ReadTo purpose) : options_(std::move(options)), purpose_(purpose) {}
 
     KeySet read(ByteView saved) && {
         const bool binary = options_.format == KeyFormat::der || options_.format == KeyFormat::raw;
@@ -84,6 +66,7 @@ public:
         const std::string_view body = after_remarks(text);
         if (body.size() != text.size()) saved = bytes_of(body);
         if (!read_many(text, body)) add_or_pass_over([&] { return one_key(saved, body); });
+        std::ranges::move(joined_, std::back_inserter(set_.keys));
         if (!set_.keys.empty() || purpose_ == ReadTo::revoke) return std::move(set_);
 
         if (set_.passed_over.empty())
@@ -103,7 +86,7 @@ private:
         bool has_marked_key = false;
         for_each_line(text, [&](std::string_view line) {
             if (is_remark(line)) ++remarks;
-            if (is_remark(line) && purpose_ == ReadTo::revoke) refuse_joined_key(line);
+            if (is_remark(line)) revoke_joined(line);
             if (!is_minisign_key_line(line)) return;
             ++minisign_keys;
             has_marked_key |= take_revoked_marker(line);
@@ -125,6 +108,20 @@ private:
             return false;
         }
         return true;
+    }
+
+    void revoke_joined(std::string_view comment) {
+        if (is_within_comment_) return;
+        for (const std::string_view tail : joined_revocations(trimmed(comment), purpose_)) {
+            try {
+                KeyringReader reader({}, ReadTo::revoke);
+                reader.is_within_comment_ = true;
+                for (TrustedKey& key : std::move(reader).read(bytes_of(tail)).keys)
+                    joined_.emplace_back(std::move(key)).revoked = true;
+            } catch (const Error&) {
+                continue;  // It is no key, but the comment's own end.
+            }
+        }
     }
 
     [[nodiscard]] TrustedKey one_key(ByteView saved, std::string_view text) const {
@@ -153,7 +150,7 @@ private:
     void add_ssh_line(const SshLine& line) {
         // As in OpenSSH, to revoke a certificate by its line is to revoke its key.
         const bool revokes = line.is_revoked || purpose_ == ReadTo::revoke;
-        if (revokes && looks_like_openssh_line(line.comment)) refuse_joined_key(line.comment);
+        revoke_joined(line.comment);
         const std::optional<SshCertificate> certificate =
             revokes ? read_ssh_certificate(line.blob) : std::nullopt;
         const Bytes& blob = certificate ? certificate->key : line.blob;
@@ -269,9 +266,11 @@ private:
         }
     }
 
-    const KeyReadOptions& options_;
+    KeyReadOptions options_;
     ReadTo purpose_;
+    bool is_within_comment_ = false;
     KeySet set_;
+    std::vector<TrustedKey> joined_;
 };
 
 }  // namespace

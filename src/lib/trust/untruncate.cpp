@@ -12,7 +12,7 @@ KeyringRecovery untruncate(const Keyring& keys, ByteView truncated, Message mess
     const unsigned bits = dropped_bits(rule.truncating_scheme(), truncated, options);
     check_domain(rule.truncating_scheme(), options.domain);
     std::vector<const PublicKey*> candidates;
-    for (const Scheme scheme : rule.schemes()) {
+    for (const Scheme scheme : {Scheme::ed25519, Scheme::p256}) {  // The cheaper search first.
         if (!can_recover(scheme, bits, options.domain)) continue;
         for (const TrustedKey* key : rule.candidates(scheme).nameless) candidates.push_back(&key->public_key);
     }
