@@ -232,7 +232,7 @@ MUTANTS = [
         "cli/admissions",
     ),
     Mutant("late-undo", "ticket/admissions.cpp", "first_seen <= ?2", "1", "cli/admissions"),
-    Mutant("any-token", "gate/api.cpp", "if (!knows(request))", "if (false)", "cli/gate_server"),
+    Mutant("any-token", "gate/api.cpp", "!request.was_known || !knows(request)", "false", "cli/gate_server"),
     Mutant(
         "database-replaced",
         "system/destination.cpp",
