@@ -156,7 +156,9 @@ test("a proxy that answers 404 while the server is down takes no keys away", asy
   const gate = await start(t);
   const page = await phone(t, gate, "north");
   gate.network.fate = () => "unknown";
+  await shows(page, "#sharing", "checks by itself");
   assert.match(await scan(page, office.ticket("gala;1")), /^Admit .*Only this phone was checked/);
   await page.reload();
+  await shows(page, "#sharing", "checks by itself");
   assert.match(await scan(page, office.ticket("gala;2")), /^Admit .*Only this phone was checked/);
 });
