@@ -1,5 +1,6 @@
 # The C API is tested from C, through the shared library. ask_c is the C side of tests/agreement.
 enable_language(C)
+find_package(Threads REQUIRED)
 add_executable(test_c c_test.c)
 add_executable(test_c_keyring keyring_test.c)
 add_executable(ask_c ../agreement/ask_c.c)
