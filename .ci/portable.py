@@ -2,6 +2,8 @@
 """Usage: portable.py BUILD JOBS. Given a configured build, checks that all compiles for macOS and musl.
 
 Nothing is linked, so the libraries' headers can be this system's. `./dev macos` and `./dev musl` do the rest.
+It also checks that each source compiles alone, as under plain CMake: ./dev compiles a folder as one file, in
+which a missing #include goes unseen.
 """
 
 import json
@@ -45,6 +47,16 @@ def commands(build: Path) -> list[list[str]]:
     return runs
 
 
+def lone_commands(build: Path) -> list[list[str]]:
+    runs = []
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        if re.match(r"(src|bench)/.*Unity", words[words.index("-o") + 1]):
+            for source in re.findall(r'#include "(.*)"', Path(entry["file"]).read_text()):
+                runs.append([words[0], source, *words[1 : words.index("-o")], "-fsyntax-only"])
+    return runs
+
+
 def compiles(command: list[str]) -> bool:
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
@@ -66,10 +78,15 @@ def main() -> int:
         "-Wno-unknown-warning-option",
     ]
     more += ["-E", "-Xclang", "-fsyntax-only"]  # Given that flag plainly, Zig goes on to link.
+    build = Path(sys.argv[1])
+    checks = {"for macOS and musl": [each + more for each in commands(build)], "alone": lone_commands(build)}
     with ThreadPoolExecutor(int(sys.argv[2])) as pool:
-        results = list(pool.map(compiles, [command + more for command in commands(Path(sys.argv[1]))]))
-    print(f"macOS and musl: {sum(results)} of {len(results)} translation units compile")
-    return 0 if results and all(results) else 1
+        for name, runs in checks.items():
+            passed = sum(pool.map(compiles, runs))
+            print(f"{passed} of {len(runs)} translation units compile {name}")
+            if passed == 0 or passed < len(runs):
+                return 1
+    return 0
 
 
 if __name__ == "__main__":

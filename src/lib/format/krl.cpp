@@ -1,5 +1,7 @@
 #include "format/krl.hpp"
 
+#include <optional>
+
 #include <openssl/sha.h>
 
 #include "format/fields.hpp"
