@@ -1,8 +1,8 @@
 #include "format/krl.hpp"
 
-#include <optional>
-
 #include <openssl/sha.h>
+
+#include <optional>
 
 #include "format/fields.hpp"
 #include "hash/sha2.hpp"
