@@ -91,6 +91,12 @@ TEST_CASE("a payload's answer depends on neither earlier scans, nor its neighbou
     }
 }
 
+TEST_CASE("a forged payload gives no message") {
+    const PublicKey key = SecretKey::generate().public_key();
+    const Scan scan = unpack({&key, 1}, packed(SecretKey::generate(), "seat 8", 16), {.max_bits = 32});
+    CHECK((scan.verdict == Verdict::mismatch && scan.message.empty()));
+}
+
 TEST_CASE("the first step leaves open what only a deep search can tell") {
     const SecretKey office = SecretKey::generate(), card = SecretKey::generate(Scheme::p256);
     const PublicKey keys[] = {card.public_key(), office.public_key()};
